@@ -21,7 +21,7 @@ use indicatif::ProgressBar;
 
 use crate::course::{Course, Exercise};
 use crate::disk;
-use crate::worker::{self, Sanitize, Worker, cores};
+use crate::worker::{self, Sanitize, cores};
 use cache::Cache;
 use export::Gradebook;
 use groups::Groups;
@@ -94,12 +94,11 @@ pub fn grade(course: &Course, settings: &Settings, progress: &ProgressBar) -> Re
         .iter()
         .all(|exercise| pool::is_light(exercise).unwrap_or(false));
     let mut workers = pool::workers(settings, cache, jobs, light);
-    // A driver makes contexts one at a time, and the first is needed before any work is shared out.
+    // Only the first is needed before work is shared out.
     workers[0].warm_up()?;
     for exercise in &exercises {
         exercise.hash()?;
     }
-    workers.iter_mut().try_for_each(Worker::warm_up)?;
     let renderer = workers[0].renderer()?;
     progress.set_length(hand_ins as u64);
     let pool = Pool {

@@ -15,6 +15,10 @@ use crate::shader::{SourceFile, Submission, lexer, text};
 use crate::verdict::{Failure, Finding, Kind, Outcome};
 use crate::worker::{Job, Options, Worker, cores};
 
+/// A GPU's driver makes contexts one step at a time for all who ask. Started all at once, the
+/// first workers would be ready no sooner than the last.
+const STARTING_AT_ONCE: usize = 4;
+
 pub struct Task {
     pub key: String,
     pub exercise: Arc<Exercise>,
@@ -67,12 +71,14 @@ impl Pool<'_> {
     ) -> Result<()> {
         let (sender, queue) = sync_channel(2 * workers.len());
         let queue = Arc::new(Mutex::new(queue));
+        let lanes = [const { Mutex::new(()) }; STARTING_AT_ONCE];
         let doubtful = std::thread::scope(|scope| {
-            let start = |worker| {
+            let start = |(worker, lane)| {
                 let queue = queue.clone();
-                scope.spawn(move || self.serve(worker, &queue))
+                scope.spawn(move || self.serve(worker, lane, &queue))
             };
-            let threads: Vec<_> = workers.into_iter().map(start).collect();
+            let workers = workers.into_iter().zip(lanes.iter().cycle());
+            let threads: Vec<_> = workers.map(start).collect();
             // Once every worker has failed, the queue is gone and sending fails too.
             drop(queue);
             for task in tasks {
@@ -96,10 +102,21 @@ impl Pool<'_> {
         Ok(())
     }
 
-    /// Returns the tasks to try again.
-    fn serve(&self, mut worker: Worker, queue: &Mutex<Receiver<Task>>) -> Result<Vec<Task>> {
+    /// Returns the tasks to try again. The worker starts when `lane` is free, if work is left.
+    fn serve(
+        &self,
+        mut worker: Worker,
+        lane: &Mutex<()>,
+        queue: &Mutex<Receiver<Task>>,
+    ) -> Result<Vec<Task>> {
         let mut doubtful = Vec::new();
-        for task in std::iter::from_fn(|| queue.lock().ok()?.recv().ok()) {
+        let mut tasks = std::iter::from_fn(|| queue.lock().ok()?.recv().ok()).peekable();
+        let turn = lane.lock();
+        if tasks.peek().is_some() {
+            worker.renderer()?;
+        }
+        drop(turn);
+        for task in tasks {
             let start = Instant::now();
             let marked = self.mark(&mut worker, &task)?;
             if is_doubtful(&marked.verdict) {
