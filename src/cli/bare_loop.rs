@@ -35,7 +35,7 @@ pub(super) fn run(session: &Session, Arguments { name, class }: Arguments) -> Re
         let fragment = std::fs::read_to_string(student?.path().join(fragment))?;
         let stages = [(Stage::Vertex, vertex.clone()), (Stage::Fragment, fragment)];
         let prepared = Prepared {
-            passes: vec![Glsl(stages.into())],
+            passes: vec![Glsl::from(stages)],
             ..Prepared::default()
         };
         let pipeline = Pipeline::new(&context.gl, &prepared)?;

@@ -1,50 +1,90 @@
-//! Compiles the stages of a program.
+//! Compiles and links stages, and keeps the vertex stages that many programs share.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use glow::HasContext;
 
 use super::Gl;
+use super::separable::Separable;
+use crate::recent::Recent;
 
-const KEPT: usize = 4;
+const VERTEX_STAGES_KEPT: usize = 8;
 
-/// The last few by their source, the newest first. Most exercises give every submission one.
-#[derive(Default)]
-pub(super) struct VertexShaders(Vec<(String, glow::Shader)>);
+pub(super) struct Linker {
+    pub separable: Option<Separable>,
+    /// Each linked on its own, by its source.
+    vertex_stages: RefCell<Recent<String, Rc<Linked>>>,
+}
+
+/// A program object.
+pub(super) struct Linked {
+    raw: Arc<glow::Context>,
+    pub id: glow::Program,
+}
+
+impl Linker {
+    pub fn new(separable: Option<Separable>) -> Linker {
+        Linker {
+            separable,
+            vertex_stages: RefCell::new(Recent::new(VERTEX_STAGES_KEPT)),
+        }
+    }
+}
 
 impl Gl {
-    /// The error is the driver's log.
-    ///
-    /// # Safety
-    /// `program` must be live.
-    pub(super) unsafe fn attach(
+    /// `prepare` gets the live program just before it is linked. The error is the driver's log.
+    pub(super) fn link(
         &self,
-        program: glow::Program,
-        kind: u32,
-        source: &str,
-    ) -> Result<(), String> {
-        let (raw, kept) = (&self.0, &mut self.1.borrow_mut().0);
-        let is_vertex = kind == glow::VERTEX_SHADER;
-        // SAFETY: a kept shader is live, and a deleted one lasts while a program has it.
+        stages: &[(u32, &str)],
+        prepare: impl FnOnce(glow::Program),
+    ) -> Result<Rc<Linked>, String> {
+        let raw = &self.0;
+        // SAFETY: the program frees itself, and a deleted shader lasts while a program has it.
         unsafe {
-            if let Some((_, shader)) = kept.iter().find(|(known, _)| is_vertex && known == source) {
-                raw.attach_shader(program, *shader);
-                return Ok(());
-            }
-            let shader = raw.create_shader(kind)?;
-            raw.attach_shader(program, shader);
-            raw.shader_source(shader, source);
-            raw.compile_shader(shader);
-            let compiled = raw.get_shader_compile_status(shader);
-            if compiled && is_vertex {
-                kept.insert(0, (source.to_owned(), shader));
-                let dropped = kept.drain(KEPT.min(kept.len())..);
-                dropped.for_each(|(_, old)| raw.delete_shader(old));
-            } else {
+            let id = raw.create_program()?;
+            let linked = Rc::new(Linked {
+                raw: raw.clone(),
+                id,
+            });
+            for &(kind, source) in stages {
+                let shader = raw.create_shader(kind)?;
+                raw.attach_shader(id, shader);
+                raw.shader_source(shader, source);
+                raw.compile_shader(shader);
+                let compiled = raw.get_shader_compile_status(shader);
+                let log = (!compiled).then(|| raw.get_shader_info_log(shader));
                 raw.delete_shader(shader);
+                log.map_or(Ok(()), Err)?;
             }
-            match compiled {
-                true => Ok(()),
-                false => Err(raw.get_shader_info_log(shader)),
+            prepare(id);
+            raw.link_program(id);
+            match raw.get_program_link_status(id) {
+                true => Ok(linked),
+                false => Err(raw.get_program_info_log(id)),
             }
         }
+    }
+
+    /// Links each stage on its own, the vertex stage only if it is new. None if the driver will not.
+    pub(super) fn link_apart(&self, vertex: &str, fragment: &str) -> Option<[Rc<Linked>; 2]> {
+        let separable = self.1.separable.as_ref()?;
+        // SAFETY: `link` hands over a live program that is not linked yet.
+        let allow = |id| unsafe { separable.allow(id) };
+        let link = |kind, source| self.link(&[(kind, source)], allow).ok();
+        let (mut kept, key) = (self.1.vertex_stages.borrow_mut(), vertex.to_owned());
+        let vertex = match kept.get(&key) {
+            Some(linked) => linked,
+            None => kept.put(key, link(glow::VERTEX_SHADER, vertex)?),
+        };
+        Some([vertex, link(glow::FRAGMENT_SHADER, fragment)?])
+    }
+}
+
+impl Drop for Linked {
+    fn drop(&mut self) {
+        // SAFETY: nothing else owns it.
+        unsafe { self.raw.delete_program(self.id) }
     }
 }

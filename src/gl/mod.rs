@@ -2,15 +2,16 @@
 #![allow(unsafe_code)]
 
 mod headless;
+mod linker;
 mod measure;
 mod mesh;
 mod program;
-mod shader;
+mod separable;
 mod target;
 mod texture;
 mod window;
+mod words;
 
-use std::cell::RefCell;
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,7 +19,8 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use glow::HasContext;
 
-use shader::VertexShaders;
+use linker::Linker;
+use separable::Separable;
 
 pub use headless::{Headless, core_context};
 pub use mesh::{Attribute, Mesh};
@@ -26,17 +28,24 @@ pub use program::{Block, Program, Shape};
 pub use target::{Pixels, Target};
 pub use texture::{Sampling, Texels, Texture};
 pub use window::Screen;
+pub use words::Words;
 
-/// The functions of the current context, and the vertex shaders that it keeps.
+/// The functions of the current context, and the vertex stages that it keeps.
 #[derive(Clone)]
-pub struct Gl(pub Arc<glow::Context>, Rc<RefCell<VertexShaders>>);
+pub struct Gl(pub Arc<glow::Context>, Rc<Linker>);
 
 impl Gl {
     /// `find` gives the address of a function of the context that is current.
-    pub fn load(find: impl FnMut(&CStr) -> *const c_void) -> Result<Gl> {
+    pub fn load(mut find: impl FnMut(&CStr) -> *const c_void) -> Result<Gl> {
         // SAFETY: the caller's context is current.
-        let functions = unsafe { glow::Context::from_loader_function_cstr(find) };
-        let gl = Gl(Arc::new(functions), Rc::default());
+        let functions = unsafe { glow::Context::from_loader_function_cstr(&mut find) };
+        let version = functions.version();
+        // Only Linux's drivers are known to draw stages that were linked apart as they do a pair.
+        let links_apart = cfg!(target_os = "linux") && (version.major, version.minor) >= (4, 1);
+        // SAFETY: as above, and the version is checked.
+        let separable = links_apart.then(|| unsafe { Separable::load(find) });
+        let linker = Linker::new(separable.flatten());
+        let gl = Gl(Arc::new(functions), Rc::new(linker));
         let version = gl.0.version();
         ensure!(
             !version.is_embedded && (version.major, version.minor) >= (3, 3),

@@ -105,13 +105,19 @@ pub(super) fn check_budget(values: &[[f32; 4]], loops: &[Finding]) -> Result<(),
 }
 
 fn program(gl: &Gl, glsl: &Glsl, feedback: Option<&str>) -> Result<Program, Failure> {
+    // If the driver refuses them apart, linking them together succeeds or says why.
+    if let Some([vertex, fragment]) = &glsl.apart
+        && let Some(program) = Program::apart(gl, vertex, fragment)
+    {
+        return Ok(program);
+    }
     let kind = |stage: &Stage| match stage {
         Stage::Vertex => glow::VERTEX_SHADER,
         Stage::Geometry => glow::GEOMETRY_SHADER,
         Stage::Fragment => glow::FRAGMENT_SHADER,
     };
     let stages: Vec<_> = glsl
-        .0
+        .stages
         .iter()
         .map(|(stage, text)| (kind(stage), text.as_str()))
         .collect();

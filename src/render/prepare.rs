@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::interface;
 use crate::course::{Exercise, Pass};
+use crate::shader::outline::Outline;
 use crate::shader::{Context, Glsl, Report, Stage, Submission, Unit, check_varyings, guard, link};
 use crate::verdict::{Attempt, Failure, Finding};
 
@@ -101,7 +102,10 @@ impl Prepared {
     }
 
     fn around(exercise: &Exercise, guarded: Vec<Unit>) -> Attempt<Prepared> {
-        let own = attempt!(Ok(link(&guarded).map_err(Failure::compile)));
+        let shares_vertex = guarded
+            .first()
+            .is_some_and(|unit| is_shared(exercise, unit));
+        let own = attempt!(Ok(link(&guarded, shares_vertex).map_err(Failure::compile)));
         let glsl = |pass: &Pass| {
             if pass.is_students() {
                 Ok(own.clone())
@@ -116,6 +120,16 @@ impl Prepared {
     }
 }
 
+/// Whether this is the course's own vertex stage. Every draw must set all of its uniforms too, so
+/// that none holds what another program left.
+fn is_shared(exercise: &Exercise, unit: &Unit) -> bool {
+    let pass = exercise.student_pass();
+    pass.student_file(Stage::Vertex).is_none()
+        && pass.file(Stage::Vertex) == Some(unit.name.as_str())
+        && (Outline::of(&unit.text).with("uniform"))
+            .all(|uniform| exercise.uniform(uniform.name).is_some())
+}
+
 fn tap(units: &[Unit], stage: Stage, report: &Report) -> Result<Tap, Failure> {
     let through = units.iter().filter(|unit| unit.stage <= stage);
     let mut guarded: Vec<_> = through
@@ -127,7 +141,7 @@ fn tap(units: &[Unit], stage: Stage, report: &Report) -> Result<Tap, Failure> {
         .unwrap_or_default();
     let units: Vec<_> = guarded.into_iter().map(|guarded| guarded.unit).collect();
     Ok(Tap {
-        glsl: link(&units).map_err(Failure::compile)?,
+        glsl: link(&units, false).map_err(Failure::compile)?,
         loops,
     })
 }
@@ -136,7 +150,7 @@ fn tap(units: &[Unit], stage: Stage, report: &Report) -> Result<Tap, Failure> {
 fn given(exercise: &Exercise, pass: &Pass) -> Result<Glsl> {
     let linked = read_pass(exercise, pass, &[], "")?.and_then(|units| {
         let guarded: Vec<_> = units.iter().map(|unit| guard(unit, None).unit).collect();
-        link(&guarded).map_err(Failure::compile)
+        link(&guarded, false).map_err(Failure::compile)
     });
     linked.with_context(|| format!("a given pass of {} is broken", exercise.name))
 }

@@ -135,7 +135,7 @@ fn guarding_and_lowering_never_change_a_picture() {
             (Stage::Vertex, VERTEX.to_owned()),
             (Stage::Fragment, shader(headers[1], &body)),
         ];
-        let passes = vec![Glsl(untouched.into())];
+        let passes = vec![Glsl::from(untouched)];
         let expected = draw(&Prepared {
             passes,
             ..Prepared::default()

@@ -89,23 +89,7 @@ impl Renderer {
         size: [u32; 2],
     ) -> Attempt<Pixels> {
         let student = exercise.student_pass_index();
-        let mut targets = Vec::new();
-        if !pipeline.loops.is_empty() || !pipeline.taps.is_empty() {
-            let mut trial = Scene::new(exercise, setup, [TRIAL_SIDE; 2]);
-            self.draw_passes(&mut trial, pipeline, [0.0; 4], None)?;
-            targets = trial.targets;
-        }
-        for (program, loops) in &pipeline.taps {
-            let mut scene = Scene::new(exercise, setup, size);
-            scene.targets = targets[..student].to_vec();
-            attempt!(Ok(check_budget(&self.tap(&scene, program)?, loops)));
-        }
-        if !pipeline.loops.is_empty() {
-            attempt!(Ok(check_budget(
-                &targets[student].read(0).values,
-                &pipeline.loops
-            )));
-        }
+        attempt!(self.try_loops(exercise, pipeline, [setup], size));
         let targets = self.draw(exercise, pipeline, setup, size)?;
         let mut pixels = targets[student].read(0);
         if !pipeline.loops.is_empty() {
@@ -115,6 +99,34 @@ impl Renderer {
             pixels = last.read(0);
         }
         Ok(Ok(pixels))
+    }
+
+    /// Fails if a loop uses up its budget in an earlier stage, or in a small frame.
+    pub fn try_loops<'a>(
+        &mut self,
+        exercise: &Exercise,
+        pipeline: &Pipeline,
+        setups: impl IntoIterator<Item = &'a Setup>,
+        size: [u32; 2],
+    ) -> Attempt<()> {
+        if pipeline.loops.is_empty() && pipeline.taps.is_empty() {
+            return Ok(Ok(()));
+        }
+        let student = exercise.student_pass_index();
+        for setup in setups {
+            let mut trial = Scene::new(exercise, setup, [TRIAL_SIDE; 2]);
+            self.draw_passes(&mut trial, pipeline, [0.0; 4], None)?;
+            for (program, loops) in &pipeline.taps {
+                let mut scene = Scene::new(exercise, setup, size);
+                scene.targets = trial.targets[..student].to_vec();
+                attempt!(Ok(check_budget(&self.tap(&scene, program)?, loops)));
+            }
+            if !pipeline.loops.is_empty() {
+                let pixels = trial.targets[student].read(0);
+                attempt!(Ok(check_budget(&pixels.values, &pipeline.loops)));
+            }
+        }
+        Ok(Ok(()))
     }
 
     /// Runs a pipeline from [`Prepared::reporting`](super::Prepared::reporting). A fragment stage
@@ -237,7 +249,6 @@ impl Renderer {
             .flat_map(|(p, t)| p.targets.iter().map(String::as_str).zip(&t.colors))
             .collect();
         let attributes = bind::attributes(exercise, program);
-        program.bind();
         for (object, model) in self.models(exercise, setup, pass.draw)? {
             let transforms = &Transforms::new(setup, object, size);
             for part in &model.parts {
@@ -252,6 +263,7 @@ impl Renderer {
                     control,
                 };
                 sources.bind(program, &mut self.assets)?;
+                program.bind();
                 run(&part.mesh, &attributes)?;
             }
         }

@@ -14,7 +14,7 @@ pub const CONTROL_SAMPLER: &str = "sg_control";
 /// The output that transform feedback captures from a tapped vertex or geometry stage.
 pub const TAP_VARYING: &str = "sg_tap";
 /// No colour is ever this number, and a float holds it exactly.
-const MARKER: f32 = -16_777_213.0;
+pub const MARKER: f32 = -16_777_213.0;
 /// llvmpipe has a limit of its own, shared with neighbours, after which each loop runs once. A last
 /// loop of this many passes notices that, even if the compiler moves one pass out of it.
 const LAPS: u32 = 4;
@@ -71,7 +71,7 @@ pub fn control_declaration(unit: &Unit) -> String {
 pub fn guard(unit: &Unit, report: Option<&Report>) -> Guarded {
     let steady = corners::by_constants(unit);
     let unit = steady.as_ref().unwrap_or(unit);
-    let roomy = strips::with_room(unit).filter(|_| report.is_none());
+    let roomy = report.is_none().then(|| strips::with_room(unit)).flatten();
     let unit = roomy.as_ref().unwrap_or(unit);
     let (whole, text_start) = unit.whole();
     let outline = Outline::of(&whole);

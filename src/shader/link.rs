@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::apart::apart;
 use super::lower::lower;
 use super::outline::{Global, Outline};
 use super::{Edits, Stage, Unit, plain};
@@ -14,7 +15,20 @@ use crate::verdict::{Finding, Kind, nearest};
 
 /// The stages of one program, as a driver takes them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Glsl(pub BTreeMap<Stage, String>);
+pub struct Glsl {
+    pub stages: BTreeMap<Stage, String>,
+    /// The same vertex and fragment stage, if a driver may link each on its own.
+    pub apart: Option<[String; 2]>,
+}
+
+impl<const N: usize> From<[(Stage, String); N]> for Glsl {
+    fn from(stages: [(Stage, String); N]) -> Glsl {
+        Glsl {
+            stages: stages.into(),
+            apart: None,
+        }
+    }
+}
 
 /// Finds inputs that a stage reads and the one before does not write: drivers quietly read 0.
 pub fn check_varyings(units: &[Unit]) -> Vec<Finding> {
@@ -60,8 +74,8 @@ pub fn check_varyings(units: &[Unit]) -> Vec<Finding> {
     findings
 }
 
-/// `units` come in pipeline order.
-pub fn link(units: &[Unit]) -> Result<Glsl, Vec<Finding>> {
+/// `units` come in pipeline order. `shares_vertex` asks for [`Glsl::apart`] too.
+pub fn link(units: &[Unit], shares_vertex: bool) -> Result<Glsl, Vec<Finding>> {
     let lowered = units.iter().map(lower).collect::<Result<Vec<_>, _>>()?;
     let (written, texts): (Vec<_>, Vec<_>) = units
         .iter()
@@ -100,20 +114,26 @@ pub fn link(units: &[Unit]) -> Result<Glsl, Vec<Finding>> {
             }
         }
     }
-    let mut glsl = BTreeMap::new();
+    let mut joined = Vec::new();
     for ((unit, text), mut stage) in lowered.into_iter().zip(&texts).zip(stages) {
         if unit.stage == Stage::Fragment {
             stage.place_outputs();
         }
         let text = stage.finish().apply(text);
-        let whole = Unit {
+        joined.push(Unit {
             text,
             prelude: String::new(),
             ..unit
-        };
-        glsl.insert(whole.stage, whole.source(whole.version));
+        });
     }
-    Ok(Glsl(glsl))
+    let source = |unit: &Unit| (unit.stage, unit.source(unit.version));
+    Ok(Glsl {
+        stages: joined.iter().map(source).collect(),
+        apart: match &joined[..] {
+            [vertex, fragment] if shares_vertex => apart(vertex, fragment),
+            _ => None,
+        },
+    })
 }
 
 /// Blocks are left to the driver, which joins them by the block's name.

@@ -3,6 +3,7 @@
 //! [`Unit::read`] decodes, expands and checks one stage. Tools edit a unit's text, [`guard`] adds
 //! the loop budget, and [`link`] lowers the stages and joins their varyings.
 
+mod apart;
 mod assemble;
 mod corners;
 mod diagnostics;
@@ -27,7 +28,9 @@ mod unit;
 
 pub use assemble::Origin;
 pub use edits::Edits;
-pub use guard::{CONTROL_SAMPLER, Report, TAP_VARYING, control_declaration, exhausted_loop, guard};
+pub use guard::{
+    CONTROL_SAMPLER, MARKER, Report, TAP_VARYING, control_declaration, exhausted_loop, guard,
+};
 pub use link::{Glsl, check_varyings, link};
 pub use spirv::{binding_number, declared_name};
 pub use stage::{Stage, base_name};
