@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::slice::from_ref;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Frame;
+use super::packer::Packer;
 use super::pictures::Pictures;
 use super::store::Store;
 use crate::course::{Exercise, Setup};
@@ -37,6 +39,7 @@ pub struct Sheet {
 pub struct Answers {
     pub renderer: Renderer,
     pub(super) pictures: Pictures,
+    packer: Packer,
     store: Store,
     pipelines: HashMap<(String, Answer), Rc<Pipeline>>,
     /// The longest that one frame of each exercise's solution has taken.
@@ -71,6 +74,7 @@ impl Answers {
     pub fn new(renderer: Renderer, folder: Option<PathBuf>) -> Answers {
         let driver = renderer.gl.renderer();
         Answers {
+            packer: Packer::new(&renderer.gl),
             renderer,
             pictures: Pictures::default(),
             store: Store::new(folder),
@@ -143,6 +147,16 @@ impl Answers {
         Ok(())
     }
 
+    /// Draws any pipeline. `sheets` have one size.
+    pub(super) fn draw_with(
+        &mut self,
+        exercise: &Exercise,
+        pipeline: &Pipeline,
+        sheets: &[Sheet],
+    ) -> Attempt<Vec<Frame>> {
+        (self.packer).frames(&mut self.renderer, exercise, pipeline, sheets)
+    }
+
     fn draw(&mut self, exercise: &Exercise, answer: &Answer, sheet: &Sheet) -> Attempt<Frame> {
         let start = Instant::now();
         let key = (exercise.name.clone(), answer.clone());
@@ -162,17 +176,13 @@ impl Answers {
             }
             self.pipelines.insert(key.clone(), Rc::new(pipeline));
         }
-        let pixels = attempt!(self.renderer.picture(
-            exercise,
-            &self.pipelines[&key],
-            &sheet.setup,
-            sheet.size
-        ));
+        let pipeline = self.pipelines[&key].clone();
+        let mut frames = attempt!(self.draw_with(exercise, &pipeline, from_ref(sheet)));
         if *answer == Answer::SOLUTION {
             let slowest = self.slowest.entry(key.0).or_default();
             *slowest = start.elapsed().max(*slowest);
         }
-        Ok(Ok(Frame::new(&pixels, exercise)))
+        Ok(Ok(frames.remove(0)))
     }
 }
 

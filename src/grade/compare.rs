@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use super::Frame;
 
 /// 1.5/255, which an 8-bit screenshot of a right picture stays within.
@@ -26,21 +28,14 @@ impl Wrong {
     /// `span` is a run of whole rows, in pixels. Its score is never above the whole frame's.
     pub fn in_span(yours: &Frame, expected: &Frame, span: Range<usize>) -> Wrong {
         assert_eq!(yours.size, expected.size);
-        let differs = |(a, b): (&u32, &u32)| {
-            // Signed and unshifted, this takes the fewest vector instructions.
-            let off = |shift: u32| {
-                let channel = |texel: &u32| (texel & 1023 << shift) as i32;
-                let (error, most) = (channel(a) - channel(b), (TOLERANCE_STEPS << shift) as i32);
-                (error > most) | (error < -most)
-            };
-            off(0) | off(10) | off(20) | ((a ^ b) >> 31 != 0)
-        };
+        let mut pixels = vec![false; span.len()];
+        find_wrong(
+            &mut pixels,
+            &yours.texels[span.clone()],
+            &expected.texels[span],
+        );
         Wrong {
-            pixels: yours.texels[span.clone()]
-                .iter()
-                .zip(&expected.texels[span])
-                .map(differs)
-                .collect(),
+            pixels,
             width: yours.size[0] as usize,
         }
     }
@@ -62,10 +57,7 @@ impl Wrong {
     }
 
     pub fn count(&self) -> usize {
-        self.pixels
-            .iter()
-            .map(|wrong| u32::from(*wrong))
-            .sum::<u32>() as usize
+        count(&self.pixels)
     }
 
     /// The share of `drawn_pixels` that starts a 2x2 block of wrong pixels, at any offset, or a
@@ -75,17 +67,51 @@ impl Wrong {
         if count == 0 {
             return 0.0;
         }
-        let rows = || self.pixels.chunks(self.width);
-        let blocks_in = |(above, below): (&[bool], &[bool])| {
-            let left = above.iter().zip(below);
-            let right = above[1..].iter().zip(&below[1..]);
-            left.zip(right)
-                .map(|((a, b), (c, d))| u32::from(a & b & c & d))
-                .sum::<u32>()
-        };
-        let blocks: u32 = rows().zip(rows().skip(1)).map(blocks_in).sum();
+        let blocks = count_blocks(&self.pixels, self.width);
         f64::from(blocks).max(LONE_PIXEL_WEIGHT * count as f64) / drawn_pixels.max(1) as f64
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn find_wrong(wrong: &mut [bool], yours: &[u32], expected: &[u32]) {
+    for ((wrong, a), b) in wrong.iter_mut().zip(yours).zip(expected) {
+        // Signed and unshifted, this takes the fewest vector instructions.
+        let off = |shift: u32| {
+            let channel = |texel: &u32| (texel & 1023 << shift) as i32;
+            (channel(a) - channel(b)).abs() > (TOLERANCE_STEPS << shift) as i32
+        };
+        *wrong = off(0) | off(10) | off(20) | ((a ^ b) >> 31 != 0);
+    }
+}
+
+/// Runs that are too short to overflow a byte are added up a whole register at a time.
+const RUN: usize = 128;
+
+#[multiversion(targets("x86_64+avx2"))]
+fn count(pixels: &[bool]) -> usize {
+    let mut count = 0;
+    for run in pixels.chunks(RUN) {
+        let mut in_run = 0_u8;
+        for &wrong in run {
+            in_run = in_run.wrapping_add(wrong.into());
+        }
+        count += usize::from(in_run);
+    }
+    count
+}
+
+/// The pixels that are the top left of a 2x2 block of wrong ones.
+#[multiversion(targets("x86_64+avx2"))]
+fn count_blocks(pixels: &[bool], width: usize) -> u32 {
+    let (mut blocks, mut starts) = (0, vec![false; width]);
+    for (above, below) in pixels.chunks(width).zip(pixels.chunks(width).skip(1)) {
+        let (left, right) = (above.iter().zip(below), above[1..].iter().zip(&below[1..]));
+        for (start, ((a, b), (c, d))) in starts.iter_mut().zip(left.zip(right)) {
+            *start = a & b & c & d;
+        }
+        blocks += count(&starts);
+    }
+    blocks as u32
 }
 
 #[cfg(test)]

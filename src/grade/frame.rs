@@ -2,8 +2,10 @@
 
 use anyhow::Result;
 use image::{Rgb, RgbImage, Rgba};
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
+use super::encode_png;
 use crate::course::Exercise;
 use crate::gl::Pixels;
 use crate::scene::Image;
@@ -11,7 +13,7 @@ use crate::scene::Image;
 /// Four steps to each of a screenshot's 255.
 pub(super) const STEPS: u32 = 1020;
 const DRAWN: u32 = 1 << 30;
-const NAN: u32 = 1 << 31;
+pub(super) const NAN: u32 = 1 << 31;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
@@ -49,11 +51,7 @@ impl Frame {
     /// Opaque. A NaN channel is black.
     pub fn to_image(&self) -> RgbImage {
         let mut image = RgbImage::new(self.size[0], self.size[1]);
-        for (pixel, texel) in image.as_chunks_mut().0.iter_mut().zip(&self.texels) {
-            let [red, green, blue] = steps(*texel);
-            let byte = |step: i32| ((step + 2) / 4) as u8;
-            *pixel = [byte(red), byte(green), byte(blue)];
-        }
+        fill_bytes(image.as_chunks_mut().0, &self.texels);
         image
     }
 
@@ -64,13 +62,12 @@ impl Frame {
             .iter()
             .flat_map(|t| [t & 1023, t >> 10 & 1023, t >> 20 & 1023, t >> 30]);
         let data: Vec<u8> = words.flat_map(|word| (word as u16).to_be_bytes()).collect();
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_depth(png::BitDepth::Sixteen);
-        encoder.set_compression(png::Compression::Balanced);
-        encoder.write_header()?.write_image_data(&data)?;
-        Ok(bytes)
+        encode_png(self.size, &data, |encoder| {
+            encoder.set_color(png::ColorType::Rgba);
+            encoder.set_depth(png::BitDepth::Sixteen);
+            encoder.set_compression(png::Compression::Balanced);
+            Ok(())
+        })
     }
 
     /// Reads what `encode` wrote, or a screenshot.
@@ -110,16 +107,33 @@ impl Frame {
     }
 
     pub fn drawn_pixels(&self) -> usize {
-        self.flagged(DRAWN)
+        flagged(&self.texels, DRAWN)
     }
 
     pub fn nan_pixels(&self) -> usize {
-        self.flagged(NAN)
+        flagged(&self.texels, NAN)
     }
+}
 
-    fn flagged(&self, flag: u32) -> usize {
-        let flags = self.texels.iter().map(|texel| u32::from(texel & flag != 0));
-        flags.sum::<u32>() as usize
+#[multiversion(targets("x86_64+avx2"))]
+fn flagged(texels: &[u32], flag: u32) -> usize {
+    let mut count = 0;
+    for texel in texels {
+        count += u32::from(texel & flag != 0);
+    }
+    count as usize
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn fill_bytes(pixels: &mut [[u8; 3]], texels: &[u32]) {
+    for (pixel, &texel) in pixels.iter_mut().zip(texels) {
+        // No channel is over 1020, so the rounding never carries into the next.
+        let rounded = texel.wrapping_add(2 | 2 << 10 | 2 << 20);
+        *pixel = [
+            (rounded >> 2) as u8,
+            (rounded >> 12) as u8,
+            (rounded >> 22) as u8,
+        ];
     }
 }
 
@@ -148,7 +162,8 @@ pub(super) fn nearest_whole(value: f32) -> u32 {
 }
 
 /// Red, green and blue.
-fn steps(texel: u32) -> [i32; 3] {
+#[inline(always)]
+pub(super) fn steps(texel: u32) -> [i32; 3] {
     let channel = |shift: u32| (texel >> shift & 1023) as i32;
     [channel(0), channel(10), channel(20)]
 }

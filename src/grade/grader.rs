@@ -1,6 +1,8 @@
 //! Draws a submission for marking, and keeps its time apart from the course's.
 
 use std::path::PathBuf;
+use std::rc::Rc;
+use std::slice::from_ref;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -92,11 +94,10 @@ impl Grader {
         pipeline: &Pipeline,
         sheet: &Sheet,
     ) -> Attempt<Frame> {
-        let pixels = self
+        let frames = self
             .answers
-            .renderer
-            .picture(exercise, pipeline, &sheet.setup, sheet.size)?;
-        Ok(pixels.map(|pixels| Frame::new(&pixels, exercise)))
+            .draw_with(exercise, pipeline, from_ref(sheet))?;
+        Ok(frames.map(|mut frames| frames.remove(0)))
     }
 
     pub fn compare(&mut self, exercise: &Exercise, sheet: Sheet, yours: Frame) -> Result<Compared> {
@@ -142,18 +143,22 @@ impl Grader {
             let listed = (depth == Depth::Marks)
                 .then(|| listed_as(exercise, submission))
                 .flatten();
-            let mut frames = Vec::new();
-            for sheet in sheets {
-                let known =
-                    (listed.as_ref()).map(|answer| self.answers.frame(exercise, answer, &sheet));
-                let frame = match known.transpose()?.flatten() {
-                    Some(frame) => Frame::clone(&frame),
-                    None => attempt!(self.draw(exercise, &pipeline, &sheet)),
-                };
-                frames.push((sheet, frame));
-            }
+            let stored = |sheet| {
+                let frame = listed
+                    .as_ref()
+                    .map(|answer| self.answers.frame(exercise, answer, sheet));
+                Ok(frame.transpose()?.flatten().map(Rc::unwrap_or_clone))
+            };
+            let frames = match sheets
+                .iter()
+                .map(stored)
+                .collect::<Result<Option<Vec<_>>>>()?
+            {
+                Some(frames) => frames,
+                None => attempt!(self.answers.draw_with(exercise, &pipeline, &sheets)),
+            };
             self.stop_clock();
-            self.mark_frames(exercise, frames, depth)?
+            self.mark_frames(exercise, sheets.into_iter().zip(frames).collect(), depth)?
         };
         marked.verdict.findings.splice(0..0, prepared.warnings);
         Ok(Ok(marked))

@@ -1,9 +1,11 @@
 //! Adds compared views up to a verdict: points, named mistakes and pictures.
 
 use anyhow::Result;
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 use super::answers::Answers;
+use super::frame::steps;
 use super::likeness::Samples;
 use super::mistakes::{self, Match};
 use super::{Answer, Compared, Comparison, Depth, Signature};
@@ -168,16 +170,18 @@ fn has_left_the_starter(
 }
 
 fn is_near(view: &Compared) -> bool {
-    let error = |index: usize| {
-        let (yours, expected) = (view.yours.steps(index), view.reference.steps(index));
-        f64::from(
-            (0..3)
-                .map(|c| yours[c].abs_diff(expected[c]))
-                .max()
-                .unwrap_or(0),
-        )
-    };
     view.score < NEAR_MISS_SCORE
-        || (0..view.yours.len()).map(error).sum::<f64>()
+        || (total_error(&view.yours.texels, &view.reference.texels) as f64)
             < NEAR_MISS_STEPS * view.drawn_pixels as f64
+}
+
+/// Each pixel adds the steps of its worst channel.
+#[multiversion(targets("x86_64+avx2"))]
+fn total_error(yours: &[u32], expected: &[u32]) -> u64 {
+    let mut total = 0;
+    for (&yours, &expected) in yours.iter().zip(expected) {
+        let ([r, g, b], [red, green, blue]) = (steps(yours), steps(expected));
+        total += u64::from(r.abs_diff(red).max(g.abs_diff(green)).max(b.abs_diff(blue)));
+    }
+    total
 }

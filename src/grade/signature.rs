@@ -1,8 +1,12 @@
 //! A small summary of a wrong picture, by which equal ones are grouped.
 
+use std::ops::Range;
+
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 use super::Compared;
+use super::frame::steps;
 
 /// Cells a side.
 const CELLS: usize = 16;
@@ -25,13 +29,7 @@ impl Signature {
             for cell in 0..CELLS * CELLS {
                 let (columns, rows) = (span(cell % CELLS, width), span(cell / CELLS, height));
                 let pixels = (columns.len() * rows.len()).max(1) as i32;
-                let mut sum = [0; 3];
-                for row in rows {
-                    for index in row * width + columns.start..row * width + columns.end {
-                        let [red, green, blue] = frame.steps(index);
-                        sum = [sum[0] + red, sum[1] + green, sum[2] + blue];
-                    }
-                }
+                let sum = cell_sum(&frame.texels, width, columns, rows);
                 means.extend(sum.map(|sum| (sum / pixels) as u16));
             }
         }
@@ -52,4 +50,16 @@ impl Signature {
                 .zip(&other.means)
                 .all(|(a, b)| a.abs_diff(*b) <= TOLERANCE)
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn cell_sum(texels: &[u32], width: usize, columns: Range<usize>, rows: Range<usize>) -> [i32; 3] {
+    let mut sum = [0; 3];
+    for row in rows {
+        for &texel in &texels[row * width..][columns.clone()] {
+            let [red, green, blue] = steps(texel);
+            sum = [sum[0] + red, sum[1] + green, sum[2] + blue];
+        }
+    }
+    sum
 }

@@ -47,21 +47,36 @@ impl Stamp {
 
 /// Makes the file's folder too.
 pub fn save_png(path: &Path, image: &RgbImage, stamp: Option<&Stamp>) -> Result<()> {
-    disk::write(path, &encode_png(image, stamp, png::Compression::Balanced)?)
+    disk::write(
+        path,
+        &encode_image(image, stamp, png::Compression::Balanced)?,
+    )
 }
 
-pub(super) fn encode_png(
+pub(super) fn encode_image(
     image: &RgbImage,
     stamp: Option<&Stamp>,
     compression: png::Compression,
 ) -> Result<Vec<u8>> {
+    encode_png(image.dimensions().into(), image, |encoder| {
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(compression);
+        if let Some(stamp) = stamp {
+            encoder.add_itxt_chunk(KEYWORD.to_owned(), serde_json::to_string(stamp)?)?;
+        }
+        Ok(())
+    })
+}
+
+/// `describe` says what `data` holds.
+pub(super) fn encode_png(
+    [width, height]: [u32; 2],
+    data: &[u8],
+    describe: impl FnOnce(&mut png::Encoder<&mut Vec<u8>>) -> Result<()>,
+) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(compression);
-    if let Some(stamp) = stamp {
-        encoder.add_itxt_chunk(KEYWORD.to_owned(), serde_json::to_string(stamp)?)?;
-    }
-    encoder.write_header()?.write_image_data(image)?;
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    describe(&mut encoder)?;
+    encoder.write_header()?.write_image_data(data)?;
     Ok(bytes)
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Instant;
 
-use super::Frame;
+use super::{Frame, encode_png};
 use crate::disk;
 
 /// Past this, the frames that have gone unused the longest leave the memory.
@@ -80,12 +80,11 @@ impl Store {
 
 /// The texels' own bytes as the channels of a PNG, which is half the work of a pack's form.
 fn encode(frame: &Frame) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, frame.size[0], frame.size[1]);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fastest);
-    (encoder.write_header()?).write_image_data(bytemuck::cast_slice(&frame.texels))?;
-    Ok(bytes)
+    encode_png(frame.size, bytemuck::cast_slice(&frame.texels), |encoder| {
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fastest);
+        Ok(())
+    })
 }
 
 fn decode(bytes: &[u8]) -> Option<Frame> {

@@ -12,7 +12,7 @@ use super::pace::Pace;
 use super::{Channel, Finish, Layer, Mode, Order, Picture, Source};
 use crate::course::{Draw, Exercise, Setup};
 use crate::gl::Pixels;
-use crate::grade::{Frame, Sheet, Wrong, difference};
+use crate::grade::{Difference, Frame, Sheet, Wrong};
 use crate::recent::Recent;
 use crate::render::{Pipeline, Prepared, Renderer};
 use crate::shader::Submission;
@@ -90,7 +90,9 @@ impl Studio {
         let frame = |layer: &Option<Arc<Layer>>| layer.as_ref()?.frame.clone();
         let compared = (frame(&mine).zip(frame(&reference)))
             .filter(|_| order.mode == Mode::Difference)
-            .map(|(a, b)| color_image(&difference(&a, &b, &Wrong::between(&a, &b))));
+            .map(|(a, b)| {
+                color_image(&Difference::new(&a, &b, &Wrong::between(&a, &b)).to_image())
+            });
         Ok(Ok(Picture {
             order: order.clone(),
             mine,
