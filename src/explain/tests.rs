@@ -5,7 +5,7 @@ use super::sanitizer::sanitized;
 use crate::course::Course;
 use crate::render::read_stages;
 use crate::shader::syntax::{FREE_VALUE, Tree};
-use crate::shader::{Unit, guard};
+use crate::shader::{Stage, Unit, guard};
 
 /// Calls `test` with each of the student's stages, and the stage after it.
 fn for_each_answer(mut test: impl FnMut(&str, &Tree, Option<&Unit>)) {
@@ -44,11 +44,11 @@ fn every_expression_has_a_type() {
 fn sanitized_shaders_compile() {
     for_each_answer(|label, tree, next| {
         let sanitized = sanitized(tree, next);
-        assert_eq!(
-            guard(&sanitized.unit, Some(&sanitized.report)).unit.check(),
-            Ok(()),
-            "{label}"
-        );
+        let screening = Some(sanitized.screening).filter(|_| tree.unit.stage == Stage::Fragment);
+        for form in screening.into_iter().chain([sanitized.reporting]) {
+            let guarded = guard(&form.unit, Some(&form.report));
+            assert_eq!(guarded.unit.check(), Ok(()), "{label}");
+        }
     });
 }
 

@@ -140,8 +140,10 @@ impl Renderer {
         size: [u32; 2],
         inspection: Inspection,
     ) -> Result<Pixels> {
+        let floats = Texels::Floats(inspection.control.values.as_flattened());
+        let control = Texture::new(&self.gl, inspection.control.size, floats, Sampling::Exact)?;
         let mut scene = Scene::new(exercise, setup, size);
-        scene.control = Some(self.control(inspection.control)?);
+        scene.control = Some(control);
         self.draw_passes(&mut scene, pipeline, [0.0; 4], inspection.crop)?;
         if let Some((program, _)) = pipeline.taps.first() {
             let values = self.tap(&scene, program)?;
@@ -161,12 +163,10 @@ impl Renderer {
         exercise: &Exercise,
         pipeline: &Pipeline,
         mut setups: impl Iterator<Item = &'a Setup>,
-        control: &Pixels,
     ) -> Result<bool> {
         self.gl.clone().any_fragment(|| {
             setups.try_for_each(|setup| {
                 let mut scene = Scene::new(exercise, setup, [exercise.size; 2]);
-                scene.control = Some(self.control(control)?);
                 self.draw_passes(&mut scene, pipeline, [0.0; 4], None)
             })
         })
@@ -179,11 +179,6 @@ impl Renderer {
             .iter()
             .flat_map(|(_, model)| model.warnings.clone())
             .collect())
-    }
-
-    fn control(&self, texels: &Pixels) -> Result<Texture> {
-        let floats = Texels::Floats(texels.values.as_flattened());
-        Texture::new(&self.gl, texels.size, floats, Sampling::Exact)
     }
 
     fn draw_passes(

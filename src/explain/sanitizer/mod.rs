@@ -16,7 +16,7 @@ use crate::shader::syntax::Tree;
 use crate::shader::{Stage, Submission, Unit};
 use crate::verdict::{Attempt, Finding, Kind, count};
 pub(super) use sites::sanitized;
-use sites::{Site, fault};
+use sites::{Instrumented, Site, fault};
 
 /// Each costs one more draw of the views that have faults.
 const SITES_PER_STAGE: usize = 8;
@@ -42,14 +42,17 @@ pub fn sanitize(
         if sanitized.sites.is_empty() {
             continue;
         }
-        let Ok(pipeline) = subject.build(&units, &sanitized.unit, unit.stage, &sanitized.report)?
-        else {
-            continue;
-        };
         let sheets = Sheet::all(exercise, seed);
-        if unit.stage == Stage::Fragment && subject.is_clean(&pipeline, &sheets)? {
+        if subject.is_clean(&units, &sanitized.screening, &sheets)? {
             continue;
         }
+        let Instrumented {
+            unit: edited,
+            report,
+        } = &sanitized.reporting;
+        let Ok(pipeline) = subject.build(&units, edited, unit.stage, report)? else {
+            continue;
+        };
         let mut faults = subject.faults(&pipeline, sheets)?;
         faults.retain(|fault| fault.site < sanitized.sites.len());
         faults.sort_by_key(|fault| sanitized.sites[fault.site].at);
@@ -82,14 +85,22 @@ struct Fault {
 impl Subject<'_> {
     /// Whether no fragment, seen or hidden, trips a site, as in most work. An earlier pass would
     /// count too, so there the answer is no.
-    fn is_clean(&mut self, pipeline: &Pipeline, sheets: &[Sheet]) -> Result<bool> {
-        if self.exercise.student_pass_index() > 0 {
+    fn is_clean(
+        &mut self,
+        units: &[Unit],
+        Instrumented { unit, report }: &Instrumented,
+        sheets: &[Sheet],
+    ) -> Result<bool> {
+        if unit.stage != Stage::Fragment || self.exercise.student_pass_index() > 0 {
             return Ok(false);
         }
+        let Ok(pipeline) = self.build(units, unit, unit.stage, report)? else {
+            return Ok(false);
+        };
         self.start_clock();
-        let (renderer, screening) = (&mut self.grader.answers.renderer, control(0.0, 1.0));
         let setups = sheets.iter().map(|sheet| &sheet.setup);
-        Ok(!renderer.keeps_any(self.exercise, pipeline, setups, &screening)?)
+        let renderer = &mut self.grader.answers.renderer;
+        Ok(!renderer.keeps_any(self.exercise, &pipeline, setups)?)
     }
 
     /// No invocation hides the lowest site that is left, so each round counts one site exactly.

@@ -30,7 +30,8 @@ impl Sites<'_, '_> {
         );
         let names = &["sg_a", "sg_b", "sg_c"][..given.len()];
         let mut body = String::new();
-        for component in 0..size {
+        let tests = if rule.test.contains("$all") { 1 } else { size };
+        for component in 0..tests {
             let pick = |place: usize| match given.get(place).map(|operand| operand.ty.rows) {
                 None => "0.0".to_owned(),
                 Some(1) => format!("float({})", names[place]),

@@ -12,11 +12,17 @@ const FIRST_CODE: usize = 1000;
 const NO_SITE: usize = 1 << 20;
 
 pub struct Sanitized {
-    pub unit: Unit,
-    /// Its control texel starts with the number of the first site to report. If the next number
-    /// is over 0, fragments without a fault are discarded.
-    pub report: Report,
+    /// Its control texel starts with the number of the first site to report.
+    pub reporting: Instrumented,
+    /// For a fragment stage: it discards each fragment that trips no site. It keeps no operands, so
+    /// a GPU's driver compiles it in a fraction of the time.
+    pub screening: Instrumented,
     pub sites: Vec<Site>,
+}
+
+pub struct Instrumented {
+    pub unit: Unit,
+    pub report: Report,
 }
 
 pub struct Site {
@@ -46,32 +52,34 @@ pub fn sanitized(tree: &Tree, next: Option<&Unit>) -> Sanitized {
     let before = sites.inputs();
     shadows.reset_at_declarations(&mut edits);
     tree.rewrite(&mut edits, &mut |id| sites.text(id, &shadows));
-    let mut after = shadows.check_outputs(&mut sites);
-    if tree.unit.stage == Stage::Fragment {
-        let screens = format!("texelFetch({CONTROL_SAMPLER}, ivec2(0), 0).y > 0.0");
-        after += &format!(" if ({screens} && sg_found == {NO_SITE}) discard;");
-    }
-    let declarations = format!(
+    let after = shadows.check_outputs(&mut sites);
+    let text = edits.apply(&tree.unit.text);
+    let instrumented = |record: &str, last: &str, value: String| {
+        let (shadows, helpers) = (shadows.declarations(), &sites.helpers);
+        let declarations = format!("int sg_emitted = 0; {record} {shadows} {helpers}");
+        Instrumented {
+            unit: tree.unit.edited(text.clone(), &declarations),
+            report: Report {
+                before: before.clone(),
+                after: format!("{after} {last}"),
+                value,
+                ..Report::default()
+            },
+        }
+    };
+    let first_fault = format!(
         "int sg_floor = int(texelFetch({CONTROL_SAMPLER}, ivec2(0), 0).x); \
-         int sg_found = {NO_SITE}; vec3 sg_operands = vec3(0.0); int sg_emitted = 0; \
+         int sg_found = {NO_SITE}; vec3 sg_operands = vec3(0.0); \
          void sg_fault(bool bad, int site, vec3 operands) {{ \
            bool first = bad && site >= sg_floor && site < sg_found; \
-           sg_operands = first ? operands : sg_operands; sg_found = first ? site : sg_found; }} \
-         {} {}",
-        shadows.declarations(),
-        sites.helpers,
+           sg_operands = first ? operands : sg_operands; sg_found = first ? site : sg_found; }}"
     );
-    let value = format!("vec4(float({FIRST_CODE} + sg_found), sg_operands)");
+    let any_fault = "bool sg_tripped = false; \
+         void sg_fault(bool bad, int site, vec3 operands) { sg_tripped = sg_tripped || bad; }";
+    let found = format!("vec4(float({FIRST_CODE} + sg_found), sg_operands)");
     Sanitized {
-        unit: tree
-            .unit
-            .edited(edits.apply(&tree.unit.text), &declarations),
-        report: Report {
-            before,
-            after,
-            value,
-            ..Report::default()
-        },
+        reporting: instrumented(&first_fault, "", found),
+        screening: instrumented(any_fault, "if (!sg_tripped) discard;", "vec4(0.0)".into()),
         sites: sites.list,
     }
 }
