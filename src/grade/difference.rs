@@ -85,3 +85,35 @@ fn paint(pixels: &mut [u8], yours: &[u32], reference: &[u32], wrong: &[bool]) {
         } as u8;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_error_has_its_colour_and_the_rest_is_dim() {
+        let frame = |texels: [u32; 6]| Frame {
+            size: [6, 1],
+            texels: texels.into(),
+        };
+        let white = STEPS | STEPS << 10 | STEPS << 20;
+        let yours = frame([white, 0, white, 507, NAN, 503]);
+        let reference = frame([white, white, 0, 500, 0, 500]);
+        let difference = Difference::new(&yours, &reference, &Wrong::between(&yours, &reference));
+        let shown = difference.to_image();
+        let [right, dark, bright, faint, nan, within] =
+            [0, 1, 2, 3, 4, 5].map(|x| shown.get_pixel(x, 0).0);
+        assert_eq!([right, within], [[76; 3], [12; 3]]);
+        assert_eq!(
+            [dark, bright, nan],
+            [[60, 160, 255], [255, 150, 30], MAGENTA]
+        );
+        assert!(
+            faint[0] > 120 && faint[0] < 255 && faint[2] < 30,
+            "{faint:?}"
+        );
+
+        let saved = image::load_from_memory(&difference.encode().unwrap()).unwrap();
+        assert_eq!(saved.into_rgb8(), shown);
+    }
+}

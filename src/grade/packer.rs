@@ -124,3 +124,82 @@ impl Device {
         self.words.record(index, || self.triangle.draw(&[]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::{Course, PLAYGROUND};
+    use crate::gl::Headless;
+    use crate::shader::{SourceFile, Stage, Submission};
+    use crate::verdict::{Failure, Outcome};
+
+    /// The frames as a GPU packs them, if it does, and as the processor does.
+    fn both_ways(
+        exercise: &Exercise,
+        submission: &Submission,
+    ) -> (Option<Vec<Frame>>, Result<Vec<Frame>, Failure>) {
+        let context = Headless::new().unwrap();
+        let mut renderer = Renderer::new(&context.gl).unwrap();
+        let built = Pipeline::build(&context.gl, exercise, submission);
+        let (pipeline, sheets) = (built.unwrap().unwrap().1, Sheet::all(exercise, 1));
+        let mut packer = Packer {
+            on_device: false,
+            device: None,
+        };
+        let on_device = packer.frames_on_device(&mut renderer, exercise, &pipeline, &sheets);
+        let in_floats = packer.frames(&mut renderer, exercise, &pipeline, &sheets);
+        (on_device.unwrap(), in_floats.unwrap())
+    }
+
+    fn in_playground(body: &str) -> (Option<Vec<Frame>>, Result<Vec<Frame>, Failure>) {
+        let exercise = Course::open(None).unwrap().exercise(PLAYGROUND).unwrap();
+        let [red, green, blue] = exercise.background;
+        let text = format!(
+            "#version 330 core
+            const vec3 BACKGROUND = vec3({red:?}, {green:?}, {blue:?});
+            out vec4 color;
+            void main() {{ ivec2 at = ivec2(gl_FragCoord.xy); {body} }}"
+        );
+        let submission = Submission {
+            stages: [(Stage::Fragment, SourceFile::new("a.frag", &*text))].into(),
+            includes: Vec::new(),
+        };
+        both_ways(&exercise, &submission)
+    }
+
+    #[test]
+    fn every_view_of_a_scene_is_packed_alike() {
+        let course = Course::open(None).unwrap();
+        let exercise = course.exercise("light-falloff").unwrap();
+        let (on_device, in_floats) = both_ways(&exercise, &exercise.solution().unwrap());
+        assert!(on_device.unwrap() == in_floats.unwrap());
+    }
+
+    #[test]
+    fn odd_numbers_are_packed_alike() {
+        let (on_device, in_floats) = in_playground(
+            "uint odd[10] = uint[](0u, 0x80000000u, 1u, 0x3f800000u, 0x3f800001u, 0xbf000000u,
+                0x7f800000u, 0xff800000u, 0x7fc00000u, 0xffc00000u);
+            color = uintBitsToFloat(uvec4(odd[at.x % 10], odd[at.x / 10 % 10], odd[at.y % 10], odd[at.y / 10 % 10]));
+            if (at.y > 100) color.rgb = BACKGROUND;
+            // Halfway between two steps, and the floats on either side of that.
+            uint tie = floatBitsToUint((float((at.x + 400 * at.y) % 1020) + 0.5) / 1020.0);
+            if (at.y > 200) color.rgb = uintBitsToFloat(uvec3(tie - 1u, tie, tie + 1u));",
+        );
+        let frames = in_floats.unwrap();
+        assert!(frames[0].nan_pixels() > 0 && frames[0].drawn_pixels() > 0);
+        assert!(on_device.unwrap() == frames);
+    }
+
+    #[test]
+    fn a_budget_spent_in_one_pixel_of_the_full_frame_is_left_to_the_floats() {
+        let passes = 2 * crate::verdict::limits::LOOP_BUDGET;
+        let (on_device, in_floats) = in_playground(&format!(
+            "color = vec4(0.5);
+            int passes = at == ivec2(100) ? {passes} : 1;
+            for (int i = 0; i < passes; i++) color = sin(color);"
+        ));
+        assert!(on_device.is_none());
+        assert_eq!(in_floats.unwrap_err().outcome, Outcome::Timeout);
+    }
+}

@@ -11,6 +11,8 @@ mod prepare;
 #[cfg(test)]
 mod properties;
 mod renderer;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use pipeline::Pipeline;

@@ -18,7 +18,13 @@ pub(super) fn apart(vertex: &Unit, fragment: &Unit) -> Option<[String; 2]> {
     let is_special = |word: &str| {
         word == "invariant" || word.starts_with("gl_") && !VERTEX_BUILTINS.contains(&word)
     };
-    if words().any(is_special) || !uniforms_agree(&producer, &consumer) {
+    // An outline does not list a block's members.
+    let has_block = |outline: &Outline| outline.globals.iter().any(Global::is_block);
+    if words().any(is_special)
+        || has_block(&producer)
+        || has_block(&consumer)
+        || !uniforms_agree(&producer, &consumer)
+    {
         return None;
     }
     let outputs: Vec<_> = producer.with("out").map(|output| output.name).collect();

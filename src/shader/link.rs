@@ -1,7 +1,7 @@
 //! Joins each stage's inputs to the outputs before them, so that no driver's own rules decide.
 //!
 //! Two varyings meet by location if both have one, else by name. They then get one name and lose
-//! their locations, which is the only form that every driver links alike.
+//! their locations, which is the only form in which every driver links a pair alike.
 
 use std::collections::BTreeMap;
 

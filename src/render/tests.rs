@@ -1,0 +1,82 @@
+//! Stages that are linked apart draw what a linked pair draws, and only plain pairs are.
+
+use super::{Pipeline, Prepared, Renderer, read_stages};
+use crate::course::{Course, Exercise};
+use crate::gl::{Headless, Program};
+use crate::shader::{SourceFile, Stage, Submission};
+
+fn prepare(exercise: &Exercise, submission: &Submission) -> Prepared {
+    let units = read_stages(exercise, submission, "").unwrap().unwrap();
+    Prepared::from_stages(exercise, &units).unwrap().unwrap()
+}
+
+fn with_fragment(declarations: &str, color: &str) -> Submission {
+    let text = format!(
+        "#version 330 core\n{declarations}\nout vec4 color;\nvoid main() {{ color = vec4({color}, 1.0); }}"
+    );
+    Submission {
+        stages: [(Stage::Fragment, SourceFile::new("a.frag", &*text))].into(),
+        includes: Vec::new(),
+    }
+}
+
+#[test]
+fn stages_linked_apart_draw_what_a_pair_draws() {
+    let context = Headless::new().unwrap();
+    let mut renderer = Renderer::new(&context.gl).unwrap();
+    let course = Course::open(None).unwrap();
+    let exercise = course.exercise("light-falloff").unwrap();
+    let submissions = [
+        exercise.solution().unwrap(),
+        with_fragment("in vec3 normal; in vec3 position;", "normal + position"),
+        with_fragment("flat in vec3 normal;", "normal"),
+        with_fragment("noperspective centroid in vec3 position;", "position"),
+        with_fragment("uniform mat4 ProjMatrix;", "ProjMatrix[3].xyz"),
+        with_fragment("", "gl_FragCoord.zzz"),
+    ];
+    for (number, submission) in submissions.iter().enumerate() {
+        let apart = prepare(&exercise, submission);
+        let mut together = apart.clone();
+        let [vertex, fragment] = together.passes[0].apart.take().expect("a plain pair");
+        assert!(Program::apart(&context.gl, &vertex, &fragment).is_some());
+        let pipelines = [apart, together].map(|p| Pipeline::new(&context.gl, &p).unwrap());
+        for setup in exercise.setups(1) {
+            let [apart, together] = pipelines.each_ref().map(|pipeline| {
+                let picture = renderer.picture(&exercise, pipeline, &setup, [96; 2]);
+                picture.unwrap().unwrap().values
+            });
+            let errors = apart.as_flattened().iter().zip(together.as_flattened());
+            assert!(apart.iter().any(|pixel| pixel[3] == 1.0));
+            assert!(
+                errors.into_iter().all(|(a, b)| (a - b).abs() < 1e-4),
+                "{number}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_pair_with_something_to_check_is_linked_together() {
+    let course = Course::open(None).unwrap();
+    let exercise = course.exercise("light-falloff").unwrap();
+    let mut own_vertex = exercise.solution().unwrap();
+    let given = exercise.student_pass().file(Stage::Vertex).unwrap();
+    let text = exercise.files.text(given).unwrap();
+    (own_vertex.stages).insert(Stage::Vertex, SourceFile::new("own.vert", &*text));
+    let submissions = [
+        own_vertex,
+        with_fragment("uniform mat3 ProjMatrix;", "ProjMatrix[0]"),
+        with_fragment("uniform mat4 ProjMatrix[2];", "ProjMatrix[1][0].xyz"),
+        with_fragment("uniform mat4 ProjMatrix = mat4(1.0);", "ProjMatrix[0].xyz"),
+        with_fragment("uniform Block { mat4 ProjMatrix; };", "ProjMatrix[0].xyz"),
+        with_fragment("in Block { vec3 normal; };", "normal"),
+        with_fragment("in vec3 unwritten;", "0.0, 0.0, 0.0"),
+    ];
+    for (number, submission) in submissions.iter().enumerate() {
+        assert_eq!(
+            prepare(&exercise, submission).passes[0].apart,
+            None,
+            "{number}"
+        );
+    }
+}
