@@ -32,6 +32,7 @@ pub struct Cache {
 pub struct Record {
     pub verdict: Verdict,
     pub signature: Option<Signature>,
+    pub appearance: Option<String>,
     pub views: Vec<View>,
     pub sources: Vec<SourceFile>,
     pub seconds: f64,
@@ -101,6 +102,7 @@ impl Cache {
             verdict,
             pictures,
             signature,
+            appearance,
         } = marked;
         let view = |picture: Comparison| {
             let put =
@@ -124,6 +126,7 @@ impl Cache {
         let record = Record {
             verdict,
             signature,
+            appearance,
             views,
             sources,
             seconds,

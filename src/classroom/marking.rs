@@ -12,7 +12,7 @@ use super::pool::{Pool, Task};
 use super::report::{Basis, FileRead, Mark, Sheet};
 use crate::course::Exercise;
 use crate::grade::unmarked;
-use crate::verdict::{Failure, Outcome};
+use crate::verdict::{Failure, Kind, Outcome};
 use crate::worker::Worker;
 
 pub struct Marking<'a> {
@@ -108,6 +108,7 @@ impl Marking<'_> {
             late: hand_in.late,
             adjustment: None,
             comments: Vec::new(),
+            appearance: None,
             group: None,
             basis,
             key: hand_in
@@ -128,6 +129,8 @@ pub fn collect(sheets: &mut [Sheet], cache: &Cache, groups: &mut Groups) -> Resu
             let record = cache.record(key)?;
             mark.group = groups.join(student, exercise, &record);
             (mark.graded_points, mark.seconds) = (record.verdict.points, record.seconds);
+            let searched = record.verdict.has(Kind::SuspectLine);
+            mark.appearance = record.appearance.filter(|_| !searched);
             let pending = std::mem::replace(&mut mark.verdict, record.verdict);
             mark.verdict.findings.extend(pending.findings);
         }

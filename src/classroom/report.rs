@@ -42,6 +42,9 @@ pub struct Mark {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjustment: Option<String>,
     pub comments: Vec<String>,
+    /// What can be seen in a wrong picture for which no mistake is named and no line searched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub appearance: Option<String>,
     /// Shared by everybody whose pictures are wrong in the same way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
@@ -159,6 +162,7 @@ impl Mark {
                 wrong.join(", ")
             ));
         }
+        lines.extend(self.appearance.clone());
         lines.extend(self.verdict.findings.iter().map(ToString::to_string));
         lines.join("\n")
     }

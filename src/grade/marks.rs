@@ -8,7 +8,7 @@ use super::answers::Answers;
 use super::frame::steps;
 use super::likeness::Samples;
 use super::mistakes::{self, Match};
-use super::{Answer, Compared, Comparison, Depth, Signature};
+use super::{Answer, Compared, Comparison, Depth, Signature, appearance};
 use crate::course::Exercise;
 use crate::verdict::{Failure, Finding, Kind, Outcome, Part, Verdict, count, round_points};
 
@@ -23,6 +23,8 @@ pub struct Marked {
     pub pictures: Vec<Comparison>,
     /// Only a wrong picture has one.
     pub signature: Option<Signature>,
+    /// What can be seen in a wrong picture that matches no known mistake.
+    pub appearance: Option<String>,
 }
 
 pub(super) fn conclude(
@@ -99,6 +101,9 @@ pub(super) fn conclude(
         verdict,
         pictures: pictures.collect::<Result<_>>()?,
         signature: (!passed && depth != Depth::Outcome).then(|| Signature::new(views)),
+        appearance: (matched.is_none() && depth == Depth::Pictures)
+            .then(|| appearance(views, exercise.threshold))
+            .flatten(),
     })
 }
 
@@ -135,6 +140,7 @@ impl From<Verdict> for Marked {
             verdict,
             pictures: Vec::new(),
             signature: None,
+            appearance: None,
         }
     }
 }

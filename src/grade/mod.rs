@@ -1,6 +1,7 @@
 //! Frames in, a verdict out. docs/grading.md explains the rules.
 
 mod answers;
+mod appearance;
 mod compare;
 mod compared;
 mod difference;
@@ -17,6 +18,7 @@ mod stamp;
 mod store;
 
 pub use answers::{Answer, Sheet, pack_path};
+pub use appearance::appearance;
 pub use compare::{TOLERANCE_STEPS, Wrong};
 pub use compared::Compared;
 pub use difference::Difference;

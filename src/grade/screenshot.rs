@@ -55,6 +55,8 @@ impl Grader {
         }
         frames.sort_by_key(|(sheet, _)| exercise.view_index(&sheet.setup.view).ok());
         let mut marked = self.mark_frames(exercise, frames, Depth::Pictures)?;
+        // That rests on which pixels are drawn, and a screenshot does not say.
+        marked.appearance = None;
         let verdict = &mut marked.verdict;
         if assessed && verdict.parts.len() < exercise.views.len() {
             let failure = Failure {

@@ -42,6 +42,7 @@ fn section(exercise: &Column, mark: &Mark, cache: &Cache) -> Result<Value> {
         exercise,
         verdict,
         comments => mark.comments,
+        appearance => mark.appearance,
         adjustment => mark.adjustment,
         parts => parts.collect::<Result<Vec<_>>>()?,
         files => Value::from_iter(files),

@@ -1,6 +1,5 @@
 //! Finds the line at fault in work that matches no known mistake, by finding an edit that mends it.
 
-mod appearance;
 mod fit;
 mod numbers;
 mod sieve;
@@ -13,7 +12,7 @@ use super::bench::{View, batch_length};
 use super::changes::{Change, changes};
 use super::{Subject, replaced};
 use crate::course::Exercise;
-use crate::grade::{Grader, Sheet};
+use crate::grade::{Grader, Sheet, appearance};
 use crate::render::{Pipeline, Prepared};
 use crate::shader::syntax::Tree;
 use crate::shader::{Submission, Unit};
@@ -75,8 +74,12 @@ pub fn suspects(
         search.run(&trees)?;
     }
     let mut findings = search.findings();
-    if findings.is_empty() {
-        findings.extend(appearance::describe(&compared, exercise.threshold));
+    if findings.is_empty()
+        && let Some(seen) = appearance(&compared, exercise.threshold)
+    {
+        let message = format!("no single small edit mends this; {seen}");
+        let help = "more than one line may be wrong, or a step missing; `shadergym probe` shows any value on the way";
+        findings.push(Finding::new(Kind::SuspectLine, message).with_help(help));
     }
     Ok(Ok(findings))
 }

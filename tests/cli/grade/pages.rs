@@ -147,3 +147,31 @@ fn names_source_and_comments_stay_text_in_html_and_xml() {
     let seen = evaluate(&sandbox, &format!("marks/{}", text(&seen[2])), script);
     assert_eq!(seen, json!([0, name, MARKUP, "// {{ 1 + 1 }}"]));
 }
+
+#[test]
+fn a_mistake_that_nobody_listed_is_still_described() {
+    let tinted = edited(LIGHT, "shine, 1.0);", "shine, 1.0) * vec4(1, 0.5, 1, 1);");
+    let sandbox = class(&[
+        ("known/light.frag", fades_to_eye().as_str()),
+        ("right/light.frag", LIGHT),
+        ("tinted/light.frag", &tinted),
+    ]);
+    let results = grade(&sandbox, "class");
+    let described = |student| results.of(student).get("appearance").is_some();
+    assert_eq!(
+        ["known", "right", "tinted"].map(described),
+        [false, false, true]
+    );
+    let seen = "only the green channel is wrong: it is too dark";
+    assert!(sandbox.read("marks/junit.xml").contains(seen));
+    let shown = evaluate(
+        &sandbox,
+        "marks/students/tinted.html",
+        "return texts('.findings li');",
+    );
+    assert!(text(&shown[0]).contains(seen), "{shown}");
+
+    let searched = grade(&sandbox, "class --suspects");
+    assert!(!findings(searched.of("tinted"), "suspect-line").is_empty());
+    assert_eq!(searched.of("tinted").get("appearance"), None);
+}

@@ -1,14 +1,13 @@
-//! Says what can be seen in a wrong picture, for when no line can be blamed.
+//! Says what can be seen in a wrong picture, for when no mistake is named and no line blamed.
 
-use crate::grade::{Compared, Frame, TOLERANCE_STEPS};
-use crate::verdict::{Finding, Kind};
+use super::{Compared, Frame, TOLERANCE_STEPS};
 
 const CHANNELS: [&str; 3] = ["red", "green", "blue"];
 /// A statement about "the wrong pixels" has to hold for this share of them.
 const MOST: f64 = 0.9;
 
 /// Describes the view that is most wrong.
-pub(super) fn describe(views: &[Compared], threshold: f64) -> Option<Finding> {
+pub fn appearance(views: &[Compared], threshold: f64) -> Option<String> {
     let view = views
         .iter()
         .filter(|view| view.score > threshold)
@@ -20,12 +19,7 @@ pub(super) fn describe(views: &[Compared], threshold: f64) -> Option<Finding> {
         .or_else(|| rearranged(view, &wrong))
         .or_else(|| outline(view, &wrong)))
     .unwrap_or_else(|| colors(view, &wrong));
-    let message = format!(
-        "no single small edit mends this; in the view `{}`, {seen}",
-        view.sheet.setup.view
-    );
-    let help = "more than one line may be wrong, or a step missing; `shadergym probe` shows any value on the way";
-    Some(Finding::new(Kind::SuspectLine, message).with_help(help))
+    Some(format!("in the view `{}`, {seen}", view.sheet.setup.view))
 }
 
 fn holds_for_most(pixels: &[usize], test: impl Fn(usize) -> bool) -> bool {
