@@ -21,6 +21,9 @@ pub(super) struct Arguments {
     /// One seed for everybody [default: a new one for each submission]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Search for the line at fault where no known mistake matches; this is slow
+    #[arg(long)]
+    suspects: bool,
     /// A shadergym built for Linux on x86-64 [default: this one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
@@ -31,6 +34,7 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> Result<Status> {
         out,
         mut exercises,
         seed,
+        suspects,
         binary,
     } = arguments;
     if exercises.is_empty() {
@@ -44,6 +48,7 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> Result<Status> {
     Autograder {
         exercises,
         seed,
+        suspects,
         binary,
     }
     .write(&session.course, &out)?;

@@ -28,6 +28,7 @@ pub struct Autograder {
     pub exercises: Vec<String>,
     /// Without one, each submission gets its own.
     pub seed: Option<u64>,
+    pub suspects: bool,
     /// A build for Linux on x86-64, in place of the running program.
     pub binary: Option<PathBuf>,
 }
@@ -76,6 +77,7 @@ impl Autograder {
             .iter()
             .map(|name| format!("--exercise={name}"));
         let options: Vec<_> = (exercises.chain(self.seed.map(|seed| format!("--seed={seed}"))))
+            .chain(self.suspects.then(|| "--suspects".to_owned()))
             .chain(course.given.as_ref().map(|_| "--course=course".to_owned()))
             .collect();
         Ok(shlex::try_join(options.iter().map(String::as_str))?)

@@ -4,7 +4,21 @@
 use std::process::Command;
 
 use super::*;
-use crate::support::Run;
+use crate::support::{Run, line_of};
+
+/// Puts `a.zip` where Gradescope would.
+fn unpack(sandbox: &Sandbox) {
+    let file = std::fs::File::open(sandbox.path("a.zip")).unwrap();
+    let mut zip = zip::ZipArchive::new(file).unwrap();
+    zip.extract(sandbox.path("box/source")).unwrap();
+}
+
+/// Gives the text of its results.
+fn run_autograder(sandbox: &Sandbox) -> String {
+    let mut command = Command::new(sandbox.path("box/source/run_autograder"));
+    Run::of(command.env("AUTOGRADER_ROOT", sandbox.path("box"))).exits(0);
+    sandbox.read("box/results/results.json")
+}
 
 #[test]
 fn the_autograder_grades_a_private_course_and_shows_none_of_it() {
@@ -23,9 +37,7 @@ fn the_autograder_grades_a_private_course_and_shows_none_of_it() {
         .says("2 exercises");
     std::fs::remove_dir_all(sandbox.path("course")).unwrap();
 
-    let mut zip =
-        zip::ZipArchive::new(std::fs::File::open(sandbox.path("a.zip")).unwrap()).unwrap();
-    zip.extract(sandbox.path("box/source")).unwrap();
+    unpack(&sandbox);
     for name in [
         "setup.sh",
         "runtime/libc.so.6",
@@ -39,9 +51,7 @@ fn the_autograder_grades_a_private_course_and_shows_none_of_it() {
     sandbox.write("box/submission/first/shade.frag", &solution);
     let theft = "#include \"../../source/course/second/solution/shade.frag\"";
     sandbox.write("box/submission/second/shade.frag", theft);
-    let mut command = Command::new(sandbox.path("box/source/run_autograder"));
-    Run::of(command.env("AUTOGRADER_ROOT", sandbox.path("box"))).exits(0);
-    let output = sandbox.read("box/results/results.json");
+    let output = run_autograder(&sandbox);
     let results: Value = serde_json::from_str(&output).unwrap();
     let [first, second] = [0, 1].map(|index| &results["tests"][index]);
     assert_eq!([&first["status"], &second["status"]], ["passed", "failed"]);
@@ -62,4 +72,18 @@ fn the_autograder_grades_a_private_course_and_shows_none_of_it() {
         .map(str::trim)
         .filter(|line| line.len() > 12);
     assert!(lines.all(|line| !output.contains(line)));
+}
+
+#[test]
+fn the_autograder_names_a_suspect_line_if_asked() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("autograder --exercise light-falloff --suspects --out a.zip")
+        .exits(0);
+    unpack(&sandbox);
+    let slip = edited(LIGHT, "64.0", "47.0");
+    sandbox.write("box/submission/light.frag", &slip);
+    let output = run_autograder(&sandbox);
+    let place = format!("light.frag:{}", line_of(&slip, "47.0"));
+    assert!(output.contains(&place), "{output}");
 }
