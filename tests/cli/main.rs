@@ -15,6 +15,7 @@ mod layering;
 mod mutation;
 mod probe;
 mod readme;
+mod released;
 mod samples;
 mod sanitizer;
 mod screenshots;
