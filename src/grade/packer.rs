@@ -170,7 +170,7 @@ mod tests {
     #[test]
     fn every_view_of_a_scene_is_packed_alike() {
         let course = Course::open(None).unwrap();
-        let exercise = course.exercise("light-falloff").unwrap();
+        let exercise = course.exercise(course.names()[0]).unwrap();
         let (on_device, in_floats) = both_ways(&exercise, &exercise.solution().unwrap());
         assert!(on_device.unwrap() == in_floats.unwrap());
     }

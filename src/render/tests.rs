@@ -1,9 +1,44 @@
 //! Stages that are linked apart draw what a linked pair draws, and only plain pairs are.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use super::{Pipeline, Prepared, Renderer, read_stages};
 use crate::course::{Course, Exercise};
+use crate::disk;
 use crate::gl::{Headless, Program};
 use crate::shader::{SourceFile, Stage, Submission};
+
+const VERTEX: &str = "#version 330 core
+    uniform mat4 toClip;
+    in vec4 sPos; in vec3 sNormal;
+    out vec3 position; out vec3 normal;
+    void main() { position = sPos.xyz; normal = sNormal; gl_Position = toClip * sPos; }";
+
+/// One that gives the vertex stage, and asks for the fragment stage.
+fn exercise_in(folder: &Path) -> Arc<Exercise> {
+    let course = "format = 1
+        title = 'Pairs'
+        chapter = [{ title = 'Pairs', exercises = ['pair'] }]";
+    let manifest = "title = 'Pair'
+        pass = [{ vertex = 'given.vert', fragment = 'starter/a.frag' }]
+        attributes = { sPos = 'position', sNormal = 'normal' }
+        uniforms = { toClip = 'clip_from_model' }
+        object = [{ name = 'pebble', mesh = 'assets/meshes/pebble.obj' }]
+        view = [{ name = 'front', points = 1, eye = [0.5, 1, 4] }]";
+    let fragment = "out vec4 color; void main() { color = vec4(1.0); }";
+    for (name, text) in [
+        ("course.toml", course),
+        ("pair/exercise.toml", manifest),
+        ("pair/given.vert", VERTEX),
+        ("pair/starter/a.frag", fragment),
+        ("pair/solution/a.frag", fragment),
+    ] {
+        disk::write(&folder.join(name), text.as_bytes()).unwrap();
+    }
+    let course = Course::open(Some(folder)).unwrap();
+    course.exercise("pair").unwrap()
+}
 
 fn prepare(exercise: &Exercise, submission: &Submission) -> Prepared {
     let units = read_stages(exercise, submission, "").unwrap().unwrap();
@@ -24,14 +59,13 @@ fn with_fragment(declarations: &str, color: &str) -> Submission {
 fn stages_linked_apart_draw_what_a_pair_draws() {
     let context = Headless::new().unwrap();
     let mut renderer = Renderer::new(&context.gl).unwrap();
-    let course = Course::open(None).unwrap();
-    let exercise = course.exercise("light-falloff").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let exercise = exercise_in(folder.path());
     let submissions = [
-        exercise.solution().unwrap(),
         with_fragment("in vec3 normal; in vec3 position;", "normal + position"),
         with_fragment("flat in vec3 normal;", "normal"),
         with_fragment("noperspective centroid in vec3 position;", "position"),
-        with_fragment("uniform mat4 ProjMatrix;", "ProjMatrix[3].xyz"),
+        with_fragment("uniform mat4 toClip;", "toClip[3].xyz"),
         with_fragment("", "gl_FragCoord.zzz"),
     ];
     for (number, submission) in submissions.iter().enumerate() {
@@ -57,18 +91,16 @@ fn stages_linked_apart_draw_what_a_pair_draws() {
 
 #[test]
 fn a_pair_with_something_to_check_is_linked_together() {
-    let course = Course::open(None).unwrap();
-    let exercise = course.exercise("light-falloff").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let exercise = exercise_in(folder.path());
     let mut own_vertex = exercise.solution().unwrap();
-    let given = exercise.student_pass().file(Stage::Vertex).unwrap();
-    let text = exercise.files.text(given).unwrap();
-    (own_vertex.stages).insert(Stage::Vertex, SourceFile::new("own.vert", &*text));
+    (own_vertex.stages).insert(Stage::Vertex, SourceFile::new("own.vert", VERTEX));
     let submissions = [
         own_vertex,
-        with_fragment("uniform mat3 ProjMatrix;", "ProjMatrix[0]"),
-        with_fragment("uniform mat4 ProjMatrix[2];", "ProjMatrix[1][0].xyz"),
-        with_fragment("uniform mat4 ProjMatrix = mat4(1.0);", "ProjMatrix[0].xyz"),
-        with_fragment("uniform Block { mat4 ProjMatrix; };", "ProjMatrix[0].xyz"),
+        with_fragment("uniform mat3 toClip;", "toClip[0]"),
+        with_fragment("uniform mat4 toClip[2];", "toClip[1][0].xyz"),
+        with_fragment("uniform mat4 toClip = mat4(1.0);", "toClip[0].xyz"),
+        with_fragment("uniform Block { mat4 toClip; };", "toClip[0].xyz"),
         with_fragment("in Block { vec3 normal; };", "normal"),
         with_fragment("in vec3 unwritten;", "0.0, 0.0, 0.0"),
     ];
