@@ -11,6 +11,8 @@ use crate::shader::{Edits, Unit};
 
 /// An `int`: the place in the list of the change to make, from 1.
 pub const PICK: &str = "sg_pick";
+/// Each choice of a chain nests in the one before, and llvmpipe has room for 80 levels in all.
+const LONGEST_CHAIN: usize = 16;
 
 /// `declarations` must give `PICK` and `FREE_VALUE` their values.
 pub fn switched(tree: &Tree, changes: &[&Change], declarations: &str) -> Unit {
@@ -65,6 +67,18 @@ pub fn switched(tree: &Tree, changes: &[&Change], declarations: &str) -> Unit {
     )
 }
 
+/// The text whose pick it is, else `otherwise`. `choices` are in the order of their picks.
+fn chosen(choices: &[(usize, String)], otherwise: &str) -> String {
+    if choices.len() <= LONGEST_CHAIN {
+        let choice = |(pick, text): &(usize, String)| format!("{PICK} == {pick} ? ({text}) : ");
+        return choices.iter().map(choice).collect::<String>() + otherwise;
+    }
+    let middle = choices.len() / 2;
+    let (last, halves) = (choices[middle - 1].0, choices.split_at(middle));
+    let [low, high] = [halves.0, halves.1].map(|half| chosen(half, otherwise));
+    format!("{PICK} <= {last} ? ({low}) : ({high})")
+}
+
 struct Switch<'s, 'a> {
     tree: &'s Tree<'a>,
     /// For each changed expression, the picks and their texts.
@@ -111,15 +125,7 @@ impl Switch<'_, '_> {
     fn text(&self, id: ExprId) -> String {
         let (expr, name) = (&self.tree.exprs[id], hole(id));
         let choices = self.choices.get(&id);
-        let choose = |otherwise: &str| {
-            let choice = |(pick, text): &(usize, String)| format!("{PICK} == {pick} ? ({text}) : ");
-            choices
-                .into_iter()
-                .flatten()
-                .map(choice)
-                .collect::<String>()
-                + otherwise
-        };
+        let choose = |otherwise: &str| chosen(choices.map_or(&[], Vec::as_slice), otherwise);
         // A change may send an index anywhere, and a driver need not survive that.
         let places = (expr.form == Form::Index)
             .then(|| self.tree.places(expr))
