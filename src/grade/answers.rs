@@ -157,6 +157,16 @@ impl Answers {
         (self.packer).frames(&mut self.renderer, exercise, pipeline, sheets)
     }
 
+    pub(super) fn draw_one(
+        &mut self,
+        exercise: &Exercise,
+        pipeline: &Pipeline,
+        sheet: &Sheet,
+    ) -> Attempt<Frame> {
+        let frames = self.draw_with(exercise, pipeline, from_ref(sheet))?;
+        Ok(frames.map(|mut frames| frames.remove(0)))
+    }
+
     fn draw(&mut self, exercise: &Exercise, answer: &Answer, sheet: &Sheet) -> Attempt<Frame> {
         let start = Instant::now();
         let key = (exercise.name.clone(), answer.clone());
@@ -177,12 +187,12 @@ impl Answers {
             self.pipelines.insert(key.clone(), Rc::new(pipeline));
         }
         let pipeline = self.pipelines[&key].clone();
-        let mut frames = attempt!(self.draw_with(exercise, &pipeline, from_ref(sheet)));
+        let frame = attempt!(self.draw_one(exercise, &pipeline, sheet));
         if *answer == Answer::SOLUTION {
             let slowest = self.slowest.entry(key.0).or_default();
             *slowest = start.elapsed().max(*slowest);
         }
-        Ok(Ok(frames.remove(0)))
+        Ok(Ok(frame))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::slice::from_ref;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -94,10 +93,7 @@ impl Grader {
         pipeline: &Pipeline,
         sheet: &Sheet,
     ) -> Attempt<Frame> {
-        let frames = self
-            .answers
-            .draw_with(exercise, pipeline, from_ref(sheet))?;
-        Ok(frames.map(|mut frames| frames.remove(0)))
+        self.answers.draw_one(exercise, pipeline, sheet)
     }
 
     pub fn compare(&mut self, exercise: &Exercise, sheet: Sheet, yours: Frame) -> Result<Compared> {

@@ -7,20 +7,19 @@ use super::outline::{Global, Outline};
 use super::{Edits, Unit};
 
 const EXTENSION: &str = "#extension GL_ARB_separate_shader_objects : enable";
-/// Each takes one location.
-const VARYING_TYPES: [&str; 4] = ["float", "vec2", "vec3", "vec4"];
+/// By size. Each takes one location.
+pub(super) const VARYING_TYPES: [&str; 4] = ["float", "vec2", "vec3", "vec4"];
 const VERTEX_BUILTINS: [&str; 3] = ["gl_Position", "gl_VertexID", "gl_InstanceID"];
 
 /// The sources of two lowered and joined stages, whose varyings now meet by location.
 pub(super) fn apart(vertex: &Unit, fragment: &Unit) -> Option<[String; 2]> {
     let (producer, consumer) = (Outline::of(&vertex.text), Outline::of(&fragment.text));
-    let words = || producer.tokens.iter().map(|token| token.text);
     let is_special = |word: &str| {
         word == "invariant" || word.starts_with("gl_") && !VERTEX_BUILTINS.contains(&word)
     };
     // An outline does not list a block's members.
     let has_block = |outline: &Outline| outline.globals.iter().any(Global::is_block);
-    if words().any(is_special)
+    if producer.tokens.iter().any(|token| is_special(token.text))
         || has_block(&producer)
         || has_block(&consumer)
         || !uniforms_agree(&producer, &consumer)

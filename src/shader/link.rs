@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::apart::apart;
+use super::apart::{VARYING_TYPES, apart};
 use super::lower::lower;
 use super::outline::{Global, Outline};
 use super::{Edits, Stage, Unit, plain};
@@ -156,11 +156,7 @@ fn source<'o, 'a>(producer: &'o Outline<'a>, input: &Global) -> Option<&'o Globa
 /// Vulkan lets an input take the first components of a longer output.
 fn fits(output: &Global, input: &Global) -> bool {
     let located = output.location.is_some() && input.location.is_some() && input.array.is_empty();
-    let size = |ty: &str| {
-        ["float", "vec2", "vec3", "vec4"]
-            .iter()
-            .position(|name| *name == ty)
-    };
+    let size = |ty: &str| VARYING_TYPES.iter().position(|name| *name == ty);
     output.ty == input.ty || located && size(input.ty).is_some() && size(output.ty) > size(input.ty)
 }
 
