@@ -1,0 +1,40 @@
+#version 330 core
+// Lights a displaced terrain with normals recovered from screen-space derivatives.
+
+in vec3 position;  // model space, already lifted
+in vec3 normal;    // the flat grid's frame: it knows nothing of the hills
+in vec3 tangent;
+in vec3 binormal;
+in vec2 texCoords;
+in float height;   // how far this point was lifted
+
+uniform vec3 lightDirection;  // model space, toward the light, not unit
+uniform vec3 camPos;          // model space
+uniform sampler2D diffTexture;
+uniform sampler2D specTexture;
+
+out vec4 outColor;
+
+const float AMBIENT = 0.1;
+const float SHININESS = 128.0;
+
+// The unit normal of the triangle under this pixel, on the viewer's side.
+vec3 faceNormal() {
+    vec3 dx = normalize(dFdx(position));
+    vec3 dy = normalize(dFdy(position));
+    return cross(dx, dy);
+}
+
+void main() {
+    vec3 diff = texture(diffTexture, texCoords).rgb;
+    vec3 spec = texture(specTexture, texCoords).rgb;
+    vec3 n = faceNormal();
+
+    vec3 l = lightDirection;
+    vec3 v = normalize(camPos - position);
+    vec3 h = normalize(l + v);
+
+    float nl = max(dot(n, l), 0.0);
+    float nh = max(dot(n, h), 0.0);
+    outColor = vec4(diff * (AMBIENT + nl) + spec * pow(nh, SHININESS), 1.0);
+}

@@ -1,0 +1,17 @@
+#version 330 core
+// Runs once per vertex: says where it lands on screen, and passes its normal on.
+
+uniform mat4 worldViewProjMatrix; // from model space to clip space
+
+in vec4 sPos;    // model space, w = 1
+in vec3 sNormal; // model space, unit
+
+out vec3 normal;
+
+void main() {
+    vec4 clip = worldViewProjMatrix * sPos;
+    gl_Position = clip;
+
+    // the light is in model space already
+    normal = sNormal;
+}
