@@ -1,0 +1,34 @@
+#version 330 core
+// Lights a displaced terrain with normals recovered from screen-space derivatives.
+
+in vec3 position;  // model space, already lifted
+in vec3 normal;    // the flat grid's frame: it knows nothing of the hills
+in vec3 tangent;
+in vec3 binormal;
+in vec2 texCoords;
+in float height;   // how far this point was lifted
+
+uniform vec3 lightDirection;  // model space, toward the light, not unit
+uniform vec3 camPos;          // model space
+uniform sampler2D diffTexture;
+uniform sampler2D specTexture;
+
+out vec4 outColor;
+
+const float AMBIENT = 0.1;
+const float SHININESS = 128.0;
+
+// The unit normal of the triangle under this pixel, on the viewer's side.
+vec3 faceNormal() {
+    return normalize(cross(dFdx(position), dFdy(position)));
+}
+
+void main() {
+    vec3 diff = texture(diffTexture, texCoords).rgb;
+    vec3 spec = texture(specTexture, texCoords).rgb;
+    vec3 n = faceNormal();
+
+    // TODO: light the surface: ambient, diffuse and highlight.
+    vec3 l = lightDirection;
+    outColor = vec4(vec3(AMBIENT) + diff * max(dot(n, l), 0.0), 1.0);
+}
