@@ -1,10 +1,9 @@
-#version 330 core
 // Packs a linear picture exactly as `Frame::new` does, the top row first. It tests a float's bits,
 // since a driver may assume that no number is NaN.
 
-uniform sampler2D picture;
+uniform sampler2D picture, signals;
+uniform bool hasSignals;
 uniform vec3 background;
-uniform float marker; // the red of a pixel whose loop budget ran out
 
 layout(location = 0) out uint texel;
 
@@ -25,9 +24,9 @@ void main() {
     uvec4 bits = floatBitsToUint(texelFetch(picture, at, 0));
 
     bool covered = differs(bits.r, background.r) || differs(bits.g, background.g) || differs(bits.b, background.b);
-    bool negativeAlpha = bits.a > SIGN && bits.a <= (SIGN | INFINITY);
+    float signal = hasSignals ? texelFetch(signals, at, 0).r : 0.0;
     bool finite = all(lessThan(bits.rgb & ~SIGN, uvec3(INFINITY)));
-    uint flags = uint(covered && !negativeAlpha) << 30 | uint(!finite) << 31;
+    uint flags = uint(covered && signal >= 0.0) << 30 | uint(!finite) << 31;
 
-    texel = differs(bits.r, marker) ? steps(bits.r) | steps(bits.g) << 10 | steps(bits.b) << 20 | flags : ~0u;
+    texel = signal <= 0.0 ? steps(bits.r) | steps(bits.g) << 10 | steps(bits.b) << 20 | flags : ~0u;
 }

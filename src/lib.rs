@@ -2,21 +2,18 @@
 //!
 //! docs/architecture.md maps the modules.
 
-#[macro_use]
-mod verdict;
-
 mod author;
 mod classroom;
 mod cli;
 mod course;
-mod disk;
 mod explain;
+mod files;
 mod gl;
 mod grade;
-mod recent;
 mod render;
 mod scene;
 mod shader;
+mod verdict;
 mod viewer;
 mod worker;
 mod workspace;

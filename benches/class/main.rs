@@ -1,5 +1,6 @@
 //! How fast `grade` marks a class, beside a bare drawing loop and a teaching assistant's script.
 
+mod bare_loop;
 mod measure;
 mod submissions;
 
@@ -11,8 +12,6 @@ use clap::Parser;
 use serde_json::Value;
 
 use measure::{Cost, measure};
-
-const EXERCISE: &str = "light-falloff";
 
 #[derive(Parser)]
 struct Args {
@@ -34,6 +33,9 @@ struct Args {
     /// Write the classes and measure nothing
     #[arg(long, requires = "keep")]
     write_only: bool,
+    /// Be the bare loop, over the class in this folder
+    #[arg(long, hide = true)]
+    bare_loop: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -41,6 +43,9 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
+    if let Some(class) = &args.bare_loop {
+        return bare_loop::run(class);
+    }
     let scratch = tempfile::tempdir()?;
     let folder = args.keep.as_deref().unwrap_or(scratch.path());
     let class = |size: usize| folder.join(format!("class-{size}"));
@@ -57,10 +62,8 @@ fn main() -> Result<()> {
     let mut renderer = String::new();
     for round in 1..=args.rounds {
         eprintln!("round {round} of {}", args.rounds);
-        let mut command = Command::new(&args.binary);
-        bare.push(measure(
-            command.args(["bare-loop", EXERCISE]).arg(class(first)),
-        )?);
+        let mut command = Command::new(std::env::current_exe()?);
+        bare.push(measure(command.arg("--bare-loop").arg(class(first)))?);
         // `grade` asks this of Mesa for an exercise as light as this one. Other drivers ignore it.
         unoptimized.push(measure(command.env("GALLIVM_PERF", "nopt"))?);
         for (size, costs) in args.sizes.iter().zip(&mut graded) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::course::Exercise;
-use crate::grade::Depth;
+use crate::grade::Detail;
 use crate::shader::Submission;
 use crate::verdict::Verdict;
 use crate::worker::{Job, Sanitize, Worker};
@@ -58,7 +58,7 @@ pub fn audit(
         let mut sound = Vec::new();
         for (name, expected, submission) in answers {
             let job = Job {
-                depth: Depth::Marks,
+                detail: Detail::Marks,
                 sanitize: if expected == Expected::Right && seed == seeds[0] {
                     Sanitize::Always
                 } else {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::course::{Exercise, parse_toml};
 use crate::explain::Mutant;
-use crate::grade::Depth;
+use crate::grade::Detail;
 use crate::worker::{Job, Worker};
 
 const FILE: &str = "survivors.toml";
@@ -66,7 +66,7 @@ pub fn mutate(worker: &mut Worker, exercise: &Arc<Exercise>) -> Result<Mutation>
             reason: String::new(),
         };
         let job = Job {
-            depth: Depth::Outcome,
+            detail: Detail::Outcome,
             ..Job::new(exercise, submission, 0)
         };
         if !survivors.iter().any(|other| other.is(&survivor)) && worker.mark(&job)?.verdict.passed()

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use toml::{Table, Value};
 
-use crate::course::{Course, Exercise};
-use crate::disk;
-use crate::grade::{Answer, Sheet, pack_path, save_png};
+use crate::course::{Course, Exercise, Role};
+use crate::files;
+use crate::grade::{Answer, FrameSpec, pack_path, save_png};
 use crate::worker::Worker;
 
 /// Nothing in `out` changes until the whole pack is drawn.
@@ -57,7 +57,7 @@ pub fn pack(
         progress(&exercise.name);
         pack_exercise(worker, exercise, seed, draft.path())?;
     }
-    disk::write(
+    files::write(
         &draft.path().join("course.toml"),
         manifest.to_string().as_bytes(),
     )?;
@@ -69,7 +69,7 @@ pub fn pack(
     for entry in walkdir::WalkDir::new(draft.path()) {
         let entry = entry?;
         if entry.file_type().is_file() {
-            disk::write(
+            files::write(
                 &out.join(entry.path().strip_prefix(draft.path())?),
                 &std::fs::read(entry.path())?,
             )?;
@@ -89,13 +89,13 @@ fn pack_exercise(worker: &mut Worker, exercise: &Exercise, seed: u64, root: &Pat
     variants
         .filter_map(Value::as_table_mut)
         .for_each(|variant| _ = variant.remove("edits"));
-    disk::write(
+    files::write(
         &folder.join("exercise.toml"),
         manifest.to_string().as_bytes(),
     )?;
 
     for file in exercise.starter()?.files() {
-        disk::write(&folder.join("starter").join(&file.name), &file.bytes)?;
+        files::write(&folder.join("starter").join(&file.name), &file.bytes)?;
     }
     for path in exercise
         .lesson_files()
@@ -121,23 +121,23 @@ fn pack_exercise(worker: &mut Worker, exercise: &Exercise, seed: u64, root: &Pat
         } else {
             root
         };
-        disk::write(&place.join(&path), &exercise.files.read(&path)?)?;
+        files::write(&place.join(&path), &exercise.files.read(&path)?)?;
     }
 
     let count = exercise.variants.len();
     let accepted = |index: &usize| exercise.variants[*index].is_accepted();
-    let is_reading = |index: &usize| accepted(index) && !exercise.variants[*index].mask;
+    let is_reading = |index: &usize| exercise.variants[*index].role == Role::Accepted;
     let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| vec![a, b]));
     let answers = [vec![]]
         .into_iter()
         .chain((0..count).map(|index| vec![index]));
     for indices in answers.chain(pairs.filter(|pair| pair.iter().all(is_reading))) {
         let is_reference = indices.iter().all(accepted);
-        for sheet in Sheet::all(exercise, seed) {
-            let path = folder.join(pack_path(exercise, &indices, &sheet.setup.view));
-            match worker.answer(exercise, Answer::Variants(indices.clone()), sheet)? {
+        for spec in FrameSpec::all(exercise, seed) {
+            let path = folder.join(pack_path(exercise, &indices, &spec.setup.view));
+            match worker.answer(exercise, Answer::Variants(indices.clone()), spec)? {
                 Some(frame) if is_reference || frame.nan_pixels() > 0 => {
-                    disk::write(&path, &frame.encode()?)?
+                    files::write(&path, &frame.encode()?)?
                 }
                 // Eight bits are enough to name a mistake without NaN, at a third of the size.
                 Some(frame) => save_png(&path, &frame.to_image(), None)?,

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::course::{Course, FORMAT, check_name, locate};
-use crate::disk;
+use crate::files;
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/template");
 
@@ -38,7 +38,7 @@ pub fn scaffold(course: &Path, name: &str) -> Result<PathBuf> {
     copy(&TEMPLATE, &folder, name)?;
     // Appending keeps the author's comments and layout.
     manifest += &format!("\n[[chapter]]\ntitle = \"New exercises\"\nexercises = [\"{name}\"]\n");
-    disk::write(&root.join("course.toml"), manifest.as_bytes())?;
+    files::write(&root.join("course.toml"), manifest.as_bytes())?;
     Ok(folder)
 }
 
@@ -50,7 +50,7 @@ fn copy(template: &Dir, folder: &Path, name: &str) -> Result<()> {
                 .contents_utf8()
                 .unwrap_or_default()
                 .replace("{name}", name);
-            disk::write(&folder.join(file.path()), text.as_bytes())
+            files::write(&folder.join(file.path()), text.as_bytes())
         }
     })
 }

@@ -12,7 +12,7 @@ use serde_bytes::ByteBuf;
 
 use super::intake::Work;
 use super::output::CACHE;
-use crate::disk;
+use crate::files;
 use crate::grade::{Comparison, Marked, Signature};
 use crate::shader::SourceFile;
 use crate::verdict::{Kind, Outcome, Verdict};
@@ -142,13 +142,13 @@ impl Cache {
     }
 
     pub fn save(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        disk::replace(&self.folder.join(name), &rmp_serde::to_vec_named(value)?)
+        files::replace(&self.folder.join(name), &rmp_serde::to_vec_named(value)?)
     }
 
     fn put_picture(&self, png: &[u8]) -> Result<String> {
         let id = hash(png);
         if !self.picture(&id).is_ok_and(|stored| stored == png) {
-            disk::replace(&self.picture_path(&id), png)?;
+            files::replace(&self.picture_path(&id), png)?;
         }
         Ok(id)
     }

@@ -9,7 +9,7 @@ use super::cache::Cache;
 use super::groups::Groups;
 use super::intake::{Assignment, Class, HandIn, Work};
 use super::pool::{Pool, Task};
-use super::report::{Basis, FileRead, Mark, Sheet};
+use super::report::{Basis, FileRead, Mark, StudentMarks};
 use crate::course::Exercise;
 use crate::grade::unmarked;
 use crate::verdict::{Failure, Kind, Outcome};
@@ -35,8 +35,8 @@ impl Marking<'_> {
         workers: Vec<Worker>,
         class: &mut Class,
         assignment: &Assignment,
-    ) -> Result<(Vec<Sheet>, Tally)> {
-        let sheet = |student| Sheet {
+    ) -> Result<(Vec<StudentMarks>, Tally)> {
+        let sheet = |student| StudentMarks {
             student,
             marks: Vec::new(),
         };
@@ -122,7 +122,7 @@ impl Marking<'_> {
 }
 
 /// Puts the cache's results into the pending marks, in the roster's order whatever finished first.
-pub fn collect(sheets: &mut [Sheet], cache: &Cache, groups: &mut Groups) -> Result<()> {
+pub fn collect(sheets: &mut [StudentMarks], cache: &Cache, groups: &mut Groups) -> Result<()> {
     for (student, sheet) in sheets.iter_mut().enumerate() {
         for (exercise, mark) in sheet.marks.iter_mut().enumerate() {
             let Some(key) = &mark.key else { continue };

@@ -20,7 +20,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
 use crate::course::{Course, Exercise};
-use crate::disk;
+use crate::files;
 use crate::worker::{self, Sanitize, cores};
 use cache::Cache;
 use export::Gradebook;
@@ -134,14 +134,14 @@ pub fn grade(course: &Course, settings: &Settings, progress: &ProgressBar) -> Re
     let changes = changes::since(&out.root.join(RESULTS), &mut report);
     let gradebook_name = gradebook.as_ref().map(Gradebook::file_name);
     if let Some(gradebook) = gradebook {
-        disk::replace(
+        files::replace(
             &out.root.join(gradebook.file_name()),
             &gradebook.fill(&mut report)?,
         )?;
     }
     if let Some(path) = &settings.gradescope {
         let sheet = report.sheets.first().context("there is no student")?;
-        disk::replace(path, &export::gradescope(&report, sheet)?)?;
+        files::replace(path, &export::gradescope(&report, sheet)?)?;
     }
     let publisher = Publisher {
         out: &out.root,

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::intake::Student;
 use super::report::{Column, Mark, Report};
-use crate::disk;
+use crate::files;
 use crate::shader::text::decode;
 use crate::verdict::{nearest, round_points};
 
@@ -63,7 +63,7 @@ impl Overrides {
     pub fn open(out: &Path, exercises: &[Column]) -> Result<Overrides> {
         let path = out.join(FILE);
         if !path.exists() {
-            disk::replace(&path, BLANK.as_bytes())?;
+            files::replace(&path, BLANK.as_bytes())?;
         }
         let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()));
         Overrides::parse(&decode(&bytes?), exercises).with_context(|| path.display().to_string())

@@ -1,16 +1,17 @@
 //! Long-lived workers on all cores, which take tasks from one queue and fill the cache.
 
-use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
 
+use crossbeam_channel::{Receiver, bounded};
+
 use super::Settings;
 use super::cache::{Cache, Timing, is_doubtful};
 use super::intake::Work;
 use crate::course::Exercise;
-use crate::grade::{Depth, Marked, unmarked};
+use crate::grade::{Detail, Marked, unmarked};
 use crate::shader::{SourceFile, Submission, lexer, text};
 use crate::verdict::{Failure, Finding, Kind, Outcome};
 use crate::worker::{Job, Options, Worker, cores};
@@ -69,15 +70,14 @@ impl Pool<'_> {
         workers: Vec<Worker>,
         tasks: impl Iterator<Item = Result<Task>>,
     ) -> Result<()> {
-        let (sender, queue) = sync_channel(2 * workers.len());
-        let queue = Arc::new(Mutex::new(queue));
-        let lanes = [const { Mutex::new(()) }; STARTING_AT_ONCE];
+        let (sender, queue) = bounded(2 * workers.len());
+        let start_locks = [const { Mutex::new(()) }; STARTING_AT_ONCE];
         let doubtful = std::thread::scope(|scope| {
-            let start = |(worker, lane)| {
+            let start = |(worker, start_lock)| {
                 let queue = queue.clone();
-                scope.spawn(move || self.serve(worker, lane, &queue))
+                scope.spawn(move || self.serve(worker, start_lock, &queue))
             };
-            let workers = workers.into_iter().zip(lanes.iter().cycle());
+            let workers = workers.into_iter().zip(start_locks.iter().cycle());
             let threads: Vec<_> = workers.map(start).collect();
             // Once every worker has failed, the queue is gone and sending fails too.
             drop(queue);
@@ -102,16 +102,16 @@ impl Pool<'_> {
         Ok(())
     }
 
-    /// Returns the tasks to try again. The worker starts when `lane` is free, if work is left.
+    /// Returns the tasks to try again. The worker starts when `start_lock` is free, if work is left.
     fn serve(
         &self,
         mut worker: Worker,
-        lane: &Mutex<()>,
-        queue: &Mutex<Receiver<Task>>,
+        start_lock: &Mutex<()>,
+        queue: &Receiver<Task>,
     ) -> Result<Vec<Task>> {
         let mut doubtful = Vec::new();
-        let mut tasks = std::iter::from_fn(|| queue.lock().ok()?.recv().ok()).peekable();
-        let turn = lane.lock();
+        let mut tasks = queue.iter().peekable();
+        let turn = start_lock.lock();
         if tasks.peek().is_some() {
             worker.renderer()?;
         }
@@ -132,7 +132,7 @@ impl Pool<'_> {
 
     fn mark(&self, worker: &mut Worker, Task { exercise, work, .. }: &Task) -> Result<Marked> {
         let job = |submission: Submission| Job {
-            depth: Depth::Pictures,
+            detail: Detail::Pictures,
             sanitize: self.settings.sanitize,
             suspects: self.settings.suspects,
             ..Job::new(exercise, submission, self.seed)

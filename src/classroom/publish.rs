@@ -11,8 +11,8 @@ use super::export;
 use super::groups::Group;
 use super::output::student_page;
 use super::pages::{Pages, group_picture};
-use super::report::{Report, Sheet};
-use crate::disk;
+use super::report::{Report, StudentMarks};
+use crate::files;
 
 pub const RESULTS: &str = "results.json";
 
@@ -26,7 +26,7 @@ pub struct Publisher<'a> {
 impl Publisher<'_> {
     pub fn publish(&self, groups: &[Group], changes: &[Change]) -> Result<()> {
         let (report, pages) = (self.report, Pages::new()?);
-        let put = |name: &str, bytes: &[u8]| disk::replace(&self.out.join(name), bytes);
+        let put = |name: &str, bytes: &[u8]| files::replace(&self.out.join(name), bytes);
         self.student_pages(&pages)?;
         // Somebody who is no longer graded must not be sent the page of an earlier run.
         let current: HashSet<_> = report
@@ -58,9 +58,9 @@ impl Publisher<'_> {
         let Report {
             sheets, exercises, ..
         } = self.report;
-        let page = |sheet: &Sheet| {
+        let page = |sheet: &StudentMarks| {
             let page = pages.student(sheet, exercises, self.cache)?;
-            disk::replace(
+            files::replace(
                 &self.out.join(student_page(&sheet.student.id)),
                 page.as_bytes(),
             )

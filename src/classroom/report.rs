@@ -10,7 +10,7 @@ pub struct Report {
     pub seed: u64,
     pub renderer: String,
     pub exercises: Vec<Column>,
-    pub sheets: Vec<Sheet>,
+    pub sheets: Vec<StudentMarks>,
     /// Doubts that concern no one student.
     pub notes: Vec<String>,
 }
@@ -24,7 +24,7 @@ pub struct Column {
 }
 
 /// One student's marks, in the order of the report's exercises.
-pub struct Sheet {
+pub struct StudentMarks {
     pub student: Student,
     pub marks: Vec<Mark>,
 }
@@ -77,7 +77,8 @@ impl Report {
     /// One student's stray file is enough to bring an exercise into everybody's total.
     pub fn doubt_rare_exercises(&mut self) {
         for (index, Column { name, .. }) in self.exercises.iter().enumerate() {
-            let present = |sheet: &&Sheet| sheet.marks[index].verdict.outcome != Outcome::Missing;
+            let present =
+                |sheet: &&StudentMarks| sheet.marks[index].verdict.outcome != Outcome::Missing;
             let (present, all) = (
                 self.sheets.iter().filter(present).count(),
                 self.sheets.len(),
@@ -105,7 +106,7 @@ impl Report {
     }
 }
 
-impl Sheet {
+impl StudentMarks {
     pub fn points(&self) -> f64 {
         round_points(self.marks.iter().map(|mark| mark.verdict.points).sum())
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::disk;
+use crate::files;
 
 const FILE: &str = "seed.json";
 const FORMAT: u32 = 1;
@@ -32,7 +32,7 @@ pub fn settle(out: &Path, asked: Option<u64>) -> Result<u64> {
         // Seed 0 draws the views that students see.
         None => fastrand::u32(1..).into(),
     };
-    disk::replace(
+    files::replace(
         &path,
         &serde_json::to_vec(&Stored {
             format: FORMAT,

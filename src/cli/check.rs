@@ -11,7 +11,7 @@ use super::selection::{Shaders, parse_seconds};
 use super::session::no_workspace;
 use super::{Session, Status, report};
 use crate::course::{Exercise, PLAYGROUND};
-use crate::grade::{Depth, Marked, save_png, unmarked};
+use crate::grade::{Detail, Marked, save_png, unmarked};
 use crate::shader::Submission;
 use crate::verdict::limits::MESH_BYTES;
 use crate::verdict::{Failure, Finding, Kind, Outcome, Verdict};
@@ -232,7 +232,7 @@ fn mark(
             format!("there is nothing to check: {named}, and {}", no_workspace())
         })?;
     let job = Job {
-        depth: Depth::Pictures,
+        detail: Detail::Pictures,
         sanitize: Sanitize::Always,
         suspects: true,
         ..Job::new(exercise, submission, seed)

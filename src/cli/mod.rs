@@ -10,7 +10,7 @@ macro_rules! say {
 
 mod audit;
 mod autograder;
-mod bare_loop;
+
 mod check;
 mod doctor;
 mod grade;
@@ -24,8 +24,8 @@ mod run;
 mod selection;
 mod session;
 mod shot;
-mod study;
 mod watch;
+mod workspace;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -69,7 +69,7 @@ enum Command {
     /// Make a workspace with every starter and lesson; existing files are kept
     Init { dir: PathBuf },
     /// Show an exercise's next hint
-    Hint(study::HintArguments),
+    Hint(workspace::HintArguments),
     /// Put an exercise's starter back, keeping a backup of your work
     Reset {
         #[arg(value_parser = parse_name)]
@@ -79,8 +79,7 @@ enum Command {
     Grade(grade::Arguments),
     /// Write an autograder zip for Gradescope
     Autograder(autograder::Arguments),
-    #[command(hide = true)]
-    BareLoop(bare_loop::Arguments),
+
     /// Write a new exercise that already passes `audit`
     New(new::Arguments),
     /// Prove that exercises grade fairly
@@ -113,7 +112,6 @@ impl Status {
 /// Runs the command line of this process: 0 if it passed or is done, 1 if the work did not pass,
 /// and 2 if the program could not do its job. Call it before starting any thread.
 pub fn main() -> ExitCode {
-    crate::gl::configure_drivers();
     if std::env::args_os()
         .nth(1)
         .is_some_and(|first| first == worker::ARGUMENT)
@@ -142,12 +140,12 @@ fn run(Arguments { course, command }: Arguments) -> Result<Status> {
         Some(Command::Shot(arguments)) => shot::run(&session()?, arguments),
         Some(Command::Check(arguments)) => check::run(&session()?, arguments),
         Some(Command::Probe(arguments)) => probe::run(&session()?, arguments),
-        Some(Command::Init { dir }) => study::init(&session()?, &dir),
-        Some(Command::Hint(arguments)) => study::hint(&session()?, arguments),
-        Some(Command::Reset { name }) => study::reset(&session()?, &name),
+        Some(Command::Init { dir }) => workspace::init(&session()?, &dir),
+        Some(Command::Hint(arguments)) => workspace::hint(&session()?, arguments),
+        Some(Command::Reset { name }) => workspace::reset(&session()?, &name),
         Some(Command::Grade(arguments)) => grade::run(&session()?, arguments),
         Some(Command::Autograder(arguments)) => autograder::run(&session()?, arguments),
-        Some(Command::BareLoop(arguments)) => bare_loop::run(&session()?, arguments),
+
         Some(Command::New(arguments)) => new::run(course, arguments),
         Some(Command::Audit(arguments)) => audit::run(&session()?, arguments),
         Some(Command::Pack(arguments)) => pack::run(&session()?, arguments),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use image::RgbImage;
 
 use super::selection::{Changes, Shaders, parse_size};
@@ -10,7 +10,7 @@ use super::session::no_workspace;
 use super::shot::DEFAULT_SIDE;
 use super::{Session, Status, report};
 use crate::explain::{Question, Reading};
-use crate::grade::{Sheet, save_png};
+use crate::grade::{FrameSpec, save_png};
 use crate::shader::Stage;
 use crate::verdict::{count, printable};
 
@@ -81,7 +81,7 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
         file: arguments.at.0.clone(),
         line: arguments.at.1,
         expression: arguments.expr.clone(),
-        sheet: Sheet { setup, size },
+        spec: FrameSpec { setup, size },
         pixel: arguments.pixel,
         rows: arguments.rows.unwrap_or(if arguments.pixel.is_some() {
             DEFAULT_ITERATIONS
@@ -89,9 +89,10 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
             DEFAULT_VERTICES
         }),
     };
-    let mut reading = match session.worker().probe(&exercise, &submission, question)? {
-        Ok(answer) => answer.map_err(|why| anyhow!(why))?,
-        Err(failure) => {
+    let mut reading = match session.worker().probe(&exercise, &submission, question) {
+        Ok(reading) => reading,
+        Err(error) => {
+            let failure = error.into_failure()?;
             report::warn(&failure.findings, &submission, failure.outcome);
             eprintln!("{}: {}", exercise.name, failure.outcome.name());
             return Ok(Status::NotPassed);

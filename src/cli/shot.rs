@@ -10,7 +10,7 @@ use super::selection::{Changes, Shaders, parse_size};
 use super::session::SHOTS_FOLDER;
 use super::{Session, Status, report};
 use crate::course::{Exercise, PLAYGROUND};
-use crate::grade::{Frame, Sheet, Stamp, save_png};
+use crate::grade::{Frame, FrameSpec, Stamp, save_png};
 use crate::verdict::{Outcome, count};
 use crate::worker::Worker;
 
@@ -62,7 +62,7 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
     };
     if arguments.all {
         // A view or a model suits only some exercises. If it suits none, the first says why.
-        let suits = |exercise: &Exercise| sheets(session, &arguments, exercise).is_ok();
+        let suits = |exercise: &Exercise| specs(session, &arguments, exercise).is_ok();
         if exercises.iter().any(|exercise| suits(exercise)) {
             exercises.retain(|exercise| suits(exercise));
         }
@@ -87,11 +87,12 @@ fn shoot(
     arguments: &Arguments,
     exercise: &Exercise,
 ) -> Result<Option<RgbImage>> {
-    let sheets = sheets(session, arguments, exercise)?;
+    let specs = specs(session, arguments, exercise)?;
     let submission = arguments.shaders.work_or_solution(session, exercise)?;
-    let drawn = match worker.draw(exercise, &submission, sheets.clone())? {
+    let drawn = match worker.draw(exercise, &submission, specs.clone()) {
         Ok(drawn) => drawn,
-        Err(failure) => {
+        Err(error) => {
+            let failure = error.into_failure()?;
             report::warn(&failure.findings, &submission, failure.outcome);
             eprintln!("{}: {}", exercise.name, failure.outcome.name());
             return Ok(None);
@@ -106,15 +107,15 @@ fn shoot(
     let folder = lone_file
         .and_then(|file| file.file_stem())
         .map_or(Path::new(&exercise.name), Path::new);
-    for (sheet, frame) in sheets.iter().zip(&drawn.frames) {
+    for (spec, frame) in specs.iter().zip(&drawn.frames) {
         let path = arguments
             .out
             .join(folder)
-            .join(format!("{}.png", sheet.setup.view));
+            .join(format!("{}.png", spec.setup.view));
         save_png(
             &path,
             &frame.to_image(),
-            Some(&Stamp::new(exercise, &sheet.setup)),
+            Some(&Stamp::new(exercise, &spec.setup)),
         )?;
         say!("{}", path.display());
         if frame.nan_pixels() > 0 {
@@ -140,7 +141,7 @@ fn shoot(
     Ok(Some(thumbnail(&first.to_image(), width, height)))
 }
 
-fn sheets(session: &Session, arguments: &Arguments, exercise: &Exercise) -> Result<Vec<Sheet>> {
+fn specs(session: &Session, arguments: &Arguments, exercise: &Exercise) -> Result<Vec<FrameSpec>> {
     let seed = session.seed(arguments.seed);
     let setups = match &arguments.view {
         Some(view) => vec![exercise.setup(exercise.view_index(view)?, seed)],
@@ -155,7 +156,7 @@ fn sheets(session: &Session, arguments: &Arguments, exercise: &Exercise) -> Resu
     setups
         .into_iter()
         .map(|setup| {
-            Ok(Sheet {
+            Ok(FrameSpec {
                 setup: arguments.changes.apply(exercise, setup)?,
                 size,
             })
@@ -170,7 +171,7 @@ fn contact_sheet(tiles: &[RgbImage]) -> RgbImage {
         tiles.len().min(TILE_COLUMNS) as u32,
         tiles.len().div_ceil(TILE_COLUMNS) as u32,
     );
-    let mut sheet = RgbImage::from_pixel(
+    let mut spec = RgbImage::from_pixel(
         columns * across + TILE_GAP,
         rows * down + TILE_GAP,
         Rgb([18, 20, 26]),
@@ -180,7 +181,7 @@ fn contact_sheet(tiles: &[RgbImage]) -> RgbImage {
             TILE_GAP + index % columns * across,
             TILE_GAP + index / columns * down,
         );
-        overlay(&mut sheet, tile, x.into(), y.into());
+        overlay(&mut spec, tile, x.into(), y.into());
     }
-    sheet
+    spec
 }

@@ -1,108 +1,140 @@
-//! One exercise: its validated manifest, and the files that the manifest names.
+//! One exercise as validated data.
 
-use std::cell::RefCell;
-use std::sync::{LazyLock, Mutex, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, OnceLock};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use glam::Mat4;
 
-use super::manifest::{Inputs, Manifest, UvOrigin};
-use super::{
-    CourseManifest, Files, Object, PLAYGROUND, Pass, Setting, Stream, Uniform, Variant, parse_toml,
-    validate,
-};
-use crate::recent::Recent;
-use crate::scene::{Image, Model};
-use crate::shader::Unit;
+use super::manifest::{Edit, Inputs};
+use super::{Binding, Draw, Files, Setting, Stream, Uniform};
+use crate::scene::Camera;
+use crate::shader::Stage;
 use crate::verdict::round_points;
-
-const STAGES_KEPT: usize = 8;
 
 static STANDARD: LazyLock<Inputs> = LazyLock::new(|| {
     toml::from_str(include_str!("../../shaders/standard.toml"))
         .expect("the standard inputs are valid")
 });
 
-/// Dereferences to its manifest.
-#[derive(Debug)]
+/// docs/manifest.md says what each value means.
+#[derive(Clone, Debug)]
 pub struct Exercise {
     pub name: String,
     pub chapter: String,
     pub files: Files,
     /// The one seed at which a pack has reference frames.
     pub pack_seed: Option<u64>,
-    manifest: Manifest,
-    hash: OnceLock<String>,
-    /// The stages last read, by a hash of their files.
-    pub(super) stages: Mutex<Recent<blake3::Hash, Unit>>,
+    pub title: String,
+    pub hints: Vec<String>,
+    pub background: [f32; 3],
+    pub size: u32,
+    pub threshold: f64,
+    pub srgb: bool,
+    pub v_from_top: bool,
+    /// At least one. Every pass but the last has targets.
+    pub passes: Vec<Pass>,
+    /// These two hold the course's shared entries too.
+    pub attributes: BTreeMap<String, Stream>,
+    pub uniforms: BTreeMap<String, Uniform>,
+    pub bindings: BTreeMap<u32, Binding>,
+    pub objects: Vec<Object>,
+    pub views: Vec<View>,
+    pub variants: Vec<Variant>,
+    /// The manifest and the shared tables that it uses, without comments or layout.
+    pub(super) definition: String,
+    pub(super) hash: OnceLock<String>,
 }
 
-impl std::ops::Deref for Exercise {
-    type Target = Manifest;
+#[derive(Clone, Debug)]
+pub struct Pass {
+    /// There is always a vertex and a fragment stage.
+    pub stages: BTreeMap<Stage, StageFile>,
+    pub hosts: BTreeMap<Stage, String>,
+    pub draw: Draw,
+    pub targets: Vec<String>,
+}
 
-    fn deref(&self) -> &Manifest {
-        &self.manifest
+#[derive(Clone, Debug)]
+pub enum StageFile {
+    /// With its path.
+    Given(String),
+    Students {
+        /// The starter's file name.
+        name: String,
+        /// Other names that students give the file start with one of these.
+        hand_in: Vec<String>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub mesh: MeshSource,
+    pub world_from_model: Mat4,
+    pub set: BTreeMap<String, Setting>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum MeshSource {
+    File(String),
+    /// With this many cells a side.
+    Grid(u32),
+    /// The quad of a screen pass.
+    Screen,
+}
+
+#[derive(Clone, Debug)]
+pub struct View {
+    pub name: String,
+    pub points: f64,
+    pub camera: Camera,
+    pub time: f32,
+    /// Indices into the exercise's objects.
+    pub objects: Vec<usize>,
+    pub set: BTreeMap<String, Setting>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub name: String,
+    pub role: Role,
+    /// A pack has none.
+    pub(super) edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    /// Another right reading of the task.
+    Accepted,
+    /// A right one too. Pixels where it differs from the solution are not graded.
+    Mask,
+    Mistake {
+        credit: f64,
+        feedback: String,
+    },
+}
+
+impl Pass {
+    pub fn is_students(&self) -> bool {
+        (self.stages.values()).any(|file| matches!(file, StageFile::Students { .. }))
+    }
+
+    /// The path of a stage that is not the student's to write.
+    pub fn given(&self, stage: Stage) -> Option<&str> {
+        match self.stages.get(&stage)? {
+            StageFile::Given(path) => Some(path),
+            StageFile::Students { .. } => None,
+        }
+    }
+}
+
+impl Variant {
+    pub fn is_accepted(&self) -> bool {
+        matches!(self.role, Role::Accepted | Role::Mask)
     }
 }
 
 impl Exercise {
-    pub(super) fn load(
-        name: &str,
-        chapter: &str,
-        files: Files,
-        course: &CourseManifest,
-    ) -> Result<Exercise> {
-        let path = files.own().describe("exercise.toml");
-        let text = files.own().text("exercise.toml")?;
-        let mut manifest: Manifest = parse_toml(&path, &text)?;
-        for set in manifest.uses.clone() {
-            let shared = course.shared.get(&set).cloned();
-            let shared =
-                shared.with_context(|| format!("{path}: course.toml has no [shared.{set}]"))?;
-            manifest.attributes = shared
-                .attributes
-                .into_iter()
-                .chain(manifest.attributes)
-                .collect();
-            manifest.uniforms = shared
-                .uniforms
-                .into_iter()
-                .chain(manifest.uniforms)
-                .collect();
-        }
-        let exercise = Exercise {
-            name: name.to_owned(),
-            chapter: chapter.to_owned(),
-            files,
-            pack_seed: course.pack_seed.filter(|_| name != PLAYGROUND),
-            manifest,
-            hash: OnceLock::new(),
-            stages: Mutex::new(Recent::new(STAGES_KEPT)),
-        };
-        validate::check(&exercise).context(path)?;
-        Ok(exercise)
-    }
-
-    /// The same objects, drawn by a pass whose targets hold their meshes' own normals and UVs.
-    pub fn surfaces(&self) -> Result<Exercise> {
-        let path = "shaders/viewer/surfaces.toml";
-        let files = Files::of_playground();
-        let manifest = Manifest {
-            objects: self.objects.clone(),
-            srgb: self.srgb,
-            uv_origin: self.uv_origin,
-            ..parse_toml(path, &files.text(path)?)?
-        };
-        Ok(Exercise {
-            name: self.name.clone(),
-            chapter: self.chapter.clone(),
-            files: self.files.clone(),
-            pack_seed: None,
-            manifest,
-            hash: OnceLock::new(),
-            stages: Mutex::new(Recent::new(STAGES_KEPT)),
-        })
-    }
-
     pub fn max_points(&self) -> f64 {
         round_points(self.views.iter().map(|view| view.points).sum())
     }
@@ -114,24 +146,25 @@ impl Exercise {
             .unwrap_or_default()
     }
 
-    pub fn student_pass(&self) -> &Pass {
-        &self.passes[self.student_pass_index()]
-    }
-
     /// Each with its index.
     pub fn accepted_variants(&self) -> impl Iterator<Item = (usize, &Variant)> {
         let all = self.variants.iter().enumerate();
         all.filter(|(_, variant)| variant.is_accepted())
     }
 
-    pub fn uv_from_top(&self) -> bool {
-        self.uv_origin == UvOrigin::Top
-    }
-
     pub fn uniform(&self, name: &str) -> Option<&Uniform> {
         self.uniforms
             .get(name)
             .or_else(|| STANDARD.uniforms.get(name))
+    }
+
+    /// Each with its name. An exercise's own comes before a standard one of the same name.
+    pub fn all_uniforms(&self) -> impl Iterator<Item = (&String, &Uniform)> {
+        let standard = STANDARD
+            .uniforms
+            .iter()
+            .filter(|(name, _)| !self.uniforms.contains_key(*name));
+        self.uniforms.iter().chain(standard)
     }
 
     /// The stream that an attribute gets, by its name or else by its location.
@@ -160,88 +193,5 @@ impl Exercise {
             n == "README.md" || [".png", ".jpg", ".jpeg"].iter().any(|e| n.ends_with(e))
         });
         names
-    }
-
-    pub fn image(&self, path: &str) -> Result<Image> {
-        let image = Image::decode(&self.files.read(path)?);
-        image.with_context(|| format!("cannot load the image {}", self.files.describe(path)))
-    }
-
-    pub fn model(&self, object: &Object) -> Result<Model> {
-        match &object.mesh {
-            Some(path) => self.read_model(path, &|_| {}),
-            None => Ok(Model::grid(object.grid.unwrap_or(1))),
-        }
-    }
-
-    /// Every path that drawing reads, apart from the student's files and the solution's.
-    pub fn given_files(&self) -> Result<Vec<String>> {
-        let paths = RefCell::new(Vec::new());
-        let note = |path: &str| paths.borrow_mut().push(path.to_owned());
-        self.given_shaders()?
-            .iter()
-            .for_each(|file| note(&file.name));
-        for path in self
-            .objects
-            .iter()
-            .filter_map(|object| object.mesh.as_ref())
-        {
-            if !paths.borrow().contains(path) {
-                note(path);
-                self.read_model(path, &note)?;
-            }
-        }
-        let sets = self
-            .objects
-            .iter()
-            .map(|o| &o.set)
-            .chain(self.views.iter().map(|v| &v.set));
-        for setting in sets.flat_map(|set| set.values()) {
-            if let Setting::Path(path) = setting {
-                note(path);
-            }
-        }
-        for uniform in self.uniforms.values() {
-            if let Uniform::Texture { path, .. } = uniform {
-                note(path);
-            }
-        }
-        let mut paths = paths.into_inner();
-        paths.sort();
-        paths.dedup();
-        paths.retain(|path| self.files.has(path));
-        Ok(paths)
-    }
-
-    /// Changes with anything in the course that a mark depends on.
-    pub fn hash(&self) -> Result<String> {
-        if let Some(hash) = self.hash.get() {
-            return Ok(hash.clone());
-        }
-        let mut hasher = blake3::Hasher::new();
-        let mut add = |bytes: &[u8]| _ = hasher.update(blake3::hash(bytes).as_bytes());
-        add(format!("{:?}", self.manifest).as_bytes());
-        for path in self.given_files()? {
-            add(&self.files.read(&path)?);
-        }
-        for answer in [self.starter()?].into_iter().chain(self.solution().ok()) {
-            answer.files().for_each(|file| add(&file.bytes));
-        }
-        Ok(self
-            .hash
-            .get_or_init(|| hasher.finalize().to_hex()[..32].to_owned())
-            .clone())
-    }
-
-    /// `note` hears of each file that the model names.
-    fn read_model(&self, path: &str, note: &dyn Fn(&str)) -> Result<Model> {
-        let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-        let sibling = |name: &str| {
-            let path = format!("{folder}{name}");
-            note(&path);
-            Ok(self.files.read(&path)?.into_owned())
-        };
-        let model = Model::parse(&self.files.read(path)?, &sibling);
-        model.with_context(|| format!("cannot load the model {}", self.files.describe(path)))
     }
 }

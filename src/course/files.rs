@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use include_dir::{Dir, DirEntry, include_dir};
 use serde::de::DeserializeOwned;
 
+use crate::scene::{Image, Model};
 use crate::shader::text;
 
 static EXERCISES: Dir = include_dir!("$CARGO_MANIFEST_DIR/exercises");
@@ -76,6 +77,23 @@ impl Files {
 
     pub fn text(&self, path: &str) -> Result<String> {
         Ok(text::decode(&self.read(path)?))
+    }
+
+    pub fn image(&self, path: &str) -> Result<Image> {
+        let image = Image::decode(&self.read(path)?);
+        image.with_context(|| format!("cannot load the image {}", self.describe(path)))
+    }
+
+    /// `note` hears of each file that the model names.
+    pub fn model(&self, path: &str, note: &dyn Fn(&str)) -> Result<Model> {
+        let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+        let sibling = |name: &str| {
+            let path = format!("{folder}{name}");
+            note(&path);
+            Ok(self.read(&path)?.into_owned())
+        };
+        let model = Model::parse(&self.read(path)?, &sibling);
+        model.with_context(|| format!("cannot load the model {}", self.describe(path)))
     }
 
     pub fn has(&self, path: &str) -> bool {

@@ -1,11 +1,12 @@
-//! The keys of `course.toml` and `exercise.toml`, as docs/manifest.md lists them.
+//! The keys of `course.toml` and `exercise.toml`, as docs/manifest.md lists them and before any check.
 
 use std::collections::BTreeMap;
 
 use glam::{EulerRot, Mat4, Quat, Vec3};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Member, Setting, Uniform};
+use super::bindings::Member;
+use super::{Setting, Uniform};
 use crate::shader::Stage;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -29,7 +30,7 @@ pub struct Chapter {
     pub exercises: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Inputs {
     pub attributes: BTreeMap<String, Stream>,
@@ -50,7 +51,7 @@ pub struct Manifest {
     pub uses: Vec<String>,
     #[serde(rename = "pass")]
     pub passes: Vec<Pass>,
-    /// Once loaded, these two hold the shared entries too.
+
     pub attributes: BTreeMap<String, Stream>,
     pub uniforms: BTreeMap<String, Uniform>,
     pub bindings: BTreeMap<String, Vec<Member>>,
@@ -91,7 +92,7 @@ pub enum UvOrigin {
     Top,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Stream {
     Position,
@@ -112,30 +113,6 @@ pub struct Pass {
     pub targets: Vec<String>,
     pub host: BTreeMap<Stage, String>,
     pub hand_in: BTreeMap<Stage, Vec<String>>,
-}
-
-impl Pass {
-    pub fn file(&self, stage: Stage) -> Option<&str> {
-        match stage {
-            Stage::Vertex if self.draw == Draw::Screen => {
-                self.vertex.as_deref().or(Some("shaders/screen.vert"))
-            }
-            Stage::Vertex => self.vertex.as_deref(),
-            Stage::Geometry => self.geometry.as_deref(),
-            Stage::Fragment => self.fragment.as_deref(),
-        }
-    }
-
-    /// The file's name, if the stage is the student's to write.
-    pub fn student_file(&self, stage: Stage) -> Option<&str> {
-        self.file(stage)?.strip_prefix("starter/")
-    }
-
-    pub fn is_students(&self) -> bool {
-        Stage::ALL
-            .iter()
-            .any(|stage| self.student_file(*stage).is_some())
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -208,12 +185,6 @@ pub struct Variant {
     pub edits: Vec<Edit>,
     #[serde(default)]
     pub mask: bool,
-}
-
-impl Variant {
-    pub fn is_accepted(&self) -> bool {
-        self.credit >= 1.0
-    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -1,12 +1,15 @@
 //! Courses and exercises: manifests in, validated plain data out.
 
+mod answers;
+mod bindings;
 mod exercise;
 mod files;
+mod given;
+mod load;
 mod manifest;
 mod setup;
-mod sources;
+mod slots;
 mod uniform;
-mod validate;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -14,11 +17,12 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use exercise::Exercise;
+pub use bindings::Binding;
+pub use exercise::{Exercise, MeshSource, Object, Pass, Role, StageFile, Variant, View};
 pub use files::{Files, parse_toml};
-pub use manifest::{CourseManifest, Draw, Object, Pass, Stream, Variant};
+pub use manifest::{CourseManifest, Draw, Stream};
 pub use setup::{Setting, Setup};
-pub use uniform::{Member, Space, TextureFormat, Uniform};
+pub use uniform::{Space, TextureFormat, Uniform};
 
 use crate::verdict::nearest;
 

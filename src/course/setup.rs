@@ -10,7 +10,6 @@ use super::{Exercise, Object, Uniform};
 use crate::scene::Camera;
 use crate::verdict::nearest;
 
-const DEFAULT_FOV_DEGREES: f32 = 40.0;
 const TURN_DEGREES: f32 = 3.0;
 const ZOOM: f32 = 0.03;
 const DELAY_SECONDS: f32 = 0.25;
@@ -52,28 +51,19 @@ impl Exercise {
     /// Seed 0 gives the view as it is written.
     pub fn setup(&self, view: usize, seed: u64) -> Setup {
         let view = &self.views[view];
-        let mut camera = Camera {
-            eye: view.eye,
-            target: view.target,
-            fov_degrees: view.fov.unwrap_or(DEFAULT_FOV_DEGREES),
-            roll_degrees: view.roll,
-        };
-        let mut time = view.time;
+        let (mut camera, mut time) = (view.camera, view.time);
         if seed != 0 {
             let [yaw, pitch, zoom, delay] = noise(seed, &view.name, "the camera");
             camera.orbit(TURN_DEGREES * yaw, TURN_DEGREES * pitch, 1.0 + ZOOM * zoom);
             time += DELAY_SECONDS * delay.abs();
         }
-        let index_of = |name: &String| self.objects.iter().position(|o| o.name == *name);
+
         Setup {
             view: view.name.clone(),
             seed,
             camera,
             time,
-            objects: match &view.objects {
-                Some(names) => names.iter().filter_map(index_of).collect(),
-                None => (0..self.objects.len()).collect(),
-            },
+            objects: view.objects.clone(),
             set: view.set.clone(),
             mesh: None,
         }

@@ -1,11 +1,11 @@
 //! What a manifest can bind to a uniform.
 
 use glam::Vec3;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Setting;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub enum Uniform {
     /// One to four numbers.
@@ -48,7 +48,7 @@ pub enum Uniform {
 }
 
 /// In the order in which a vertex passes through them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Space {
     Model,
@@ -58,21 +58,13 @@ pub enum Space {
     Clip,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TextureFormat {
     #[default]
     Byte,
     Float,
     Srgb,
-}
-
-/// A member of a block, or a sampler, in `[bindings]`.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Member {
-    pub ty: String,
-    pub name: String,
 }
 
 #[derive(Deserialize)]
@@ -276,37 +268,5 @@ impl TryFrom<toml::Value> for Uniform {
                 .try_into()
                 .map_err(|error: toml::de::Error| error.message().to_owned())?,
         )
-    }
-}
-
-impl Member {
-    /// The std140 alignment and size in bytes. A sampler has none.
-    pub fn layout(&self) -> Option<(usize, usize)> {
-        match self.ty.as_str() {
-            "float" | "int" => Some((4, 4)),
-            "vec2" => Some((8, 8)),
-            "vec3" => Some((16, 12)),
-            "vec4" => Some((16, 16)),
-            "mat4" => Some((16, 64)),
-            _ => None,
-        }
-    }
-}
-
-impl TryFrom<String> for Member {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Member, String> {
-        let (ty, name) = text.split_once(' ').unwrap_or_default();
-        let member = Member {
-            ty: ty.to_owned(),
-            name: name.trim().to_owned(),
-        };
-        if member.layout().is_none() && ty != "sampler2D" {
-            return Err(format!(
-                "`{text}` is not float, int, vec2, vec3, vec4, mat4 or sampler2D and a name"
-            ));
-        }
-        Ok(member)
     }
 }

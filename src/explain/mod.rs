@@ -2,7 +2,7 @@
 //!
 //! Nothing here decides a mark, and everything here runs in a worker.
 
-mod bench;
+mod batch;
 mod changes;
 mod mutants;
 mod probe;
@@ -15,26 +15,26 @@ use anyhow::Result;
 
 use crate::course::Exercise;
 use crate::gl::Pixels;
-use crate::grade::{Grader, Sheet};
-use crate::render::{Inspection, Pipeline, Prepared, read_stages};
-use crate::shader::{Report, Stage, Submission, Unit};
-use crate::verdict::Attempt;
+use crate::grade::{FrameSpec, Grader};
+use crate::render::{Inspection, LoweredPasses, Pipeline, read_stages};
+use crate::shader::{CheckedStage, Report, Stage, StageText, Submission};
+use crate::verdict::{Failure, WorkError, WorkResult};
 pub use mutants::{Mutant, Mutants, mutants};
 pub use probe::{Question, Reading, probe};
 pub use sanitizer::sanitize;
 pub use suspects::suspects;
 
 /// An exercise, and the means to draw a submission of it with one stage replaced.
-struct Subject<'s> {
+struct Instrumenter<'s> {
     grader: &'s mut Grader,
     exercise: &'s Exercise,
     /// A student's work has a deadline for each compile and draw. The course's own has none.
     is_timed: bool,
 }
 
-impl<'s> Subject<'s> {
-    fn new(grader: &'s mut Grader, exercise: &'s Exercise) -> Subject<'s> {
-        Subject {
+impl<'s> Instrumenter<'s> {
+    fn new(grader: &'s mut Grader, exercise: &'s Exercise) -> Instrumenter<'s> {
+        Instrumenter {
             grader,
             exercise,
             is_timed: true,
@@ -48,63 +48,81 @@ impl<'s> Subject<'s> {
     }
 
     /// The files and their stages, with numeric macros made constants if they still compile so.
-    fn read_for_changes(&self, submission: &Submission) -> Attempt<(Submission, Vec<Unit>)> {
+    fn read_for_changes(
+        &self,
+        submission: &Submission,
+    ) -> WorkResult<(Submission, Vec<CheckedStage>)> {
         self.start_clock();
         let read = |files: Submission| {
-            let units = attempt!(read_stages(self.exercise, &files, ""));
-            Ok(Ok((files, units)))
+            let stages = read_stages(self.exercise, &files, "")?;
+            Ok((files, stages))
         };
-        match read(changes::with_named_constants(submission))? {
-            Ok(read) => Ok(Ok(read)),
-            Err(_) => read(submission.clone()),
-        }
+        read(changes::with_named_constants(submission))
+            .or_else(|_: WorkError| read(submission.clone()))
     }
 
     /// Compiles `units` with `edited` in place of its stage, and has `reporter` give the report.
     fn build(
         &self,
-        units: &[Unit],
-        edited: &Unit,
+        stages: &[CheckedStage],
+        edited: &StageText,
         reporter: Stage,
         report: &Report,
-    ) -> Attempt<Pipeline> {
+        loop_budget: u32,
+    ) -> WorkResult<Pipeline> {
         self.start_clock();
-        let prepared = attempt!(Prepared::reporting(
-            self.exercise,
-            &replaced(units, edited),
-            reporter,
-            report
-        ));
-        Ok(Pipeline::new(&self.grader.answers.renderer.gl, &prepared))
+        let mut through = Vec::new();
+        for checked in stages.iter().filter(|checked| checked.stage <= reporter) {
+            let source = if checked.stage == edited.stage {
+                edited
+            } else {
+                &**checked
+            };
+            through.push(
+                match checked.stage {
+                    stage if stage == reporter => report.added_to(source).compile(),
+                    stage if stage == edited.stage => source.compile(),
+                    _ => Ok(checked.clone()),
+                }
+                .map_err(Failure::compile)?,
+            );
+        }
+        let lowered = LoweredPasses::reporting(self.exercise, &through, loop_budget)?;
+        Pipeline::new(&self.grader.answers.renderer.gl, &lowered)
     }
 
     fn inspect(
         &mut self,
         pipeline: &Pipeline,
-        sheet: &Sheet,
+        spec: &FrameSpec,
         control: &Pixels,
+        clear: [f32; 4],
         crop: Option<[u32; 4]>,
     ) -> Result<Pixels> {
         self.start_clock();
-        let inspection = Inspection { control, crop };
+        let inspection = Inspection {
+            control,
+            clear,
+            crop,
+        };
         self.grader.answers.renderer.inspect(
             self.exercise,
             pipeline,
-            &sheet.setup,
-            sheet.size,
+            &spec.setup,
+            spec.size,
             inspection,
         )
     }
 }
 
-fn replaced(units: &[Unit], edited: &Unit) -> Vec<Unit> {
-    units
+fn replaced(stages: &[CheckedStage], edited: &CheckedStage) -> Vec<CheckedStage> {
+    stages
         .iter()
-        .map(|unit| {
-            if unit.stage == edited.stage {
+        .map(|checked| {
+            if checked.stage == edited.stage {
                 edited
             } else {
-                unit
+                checked
             }
             .clone()
         })

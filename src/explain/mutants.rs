@@ -3,14 +3,14 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Subject;
-use super::bench::{Trial, View, batch_length};
+use super::Instrumenter;
+use super::batch::{Trial, View, batch_length};
 use super::changes::{Change, Free, changes};
 use crate::course::Exercise;
-use crate::grade::{Grader, Sheet};
+use crate::grade::{FrameSpec, Grader};
 use crate::shader::syntax::Tree;
-use crate::shader::{SourceFile, Stage, Submission, Unit, plain, text};
-use crate::verdict::Attempt;
+use crate::shader::{CheckedStage, SourceFile, Stage, StageText, Submission, text, unmangle};
+use crate::verdict::WorkResult;
 
 /// A mutant gets this many times the quads that it must spoil to be sure of failing.
 const SAMPLE_FACTORS: [f64; 2] = [2.0, 12.0];
@@ -31,38 +31,41 @@ pub struct Mutant {
     pub submission: Submission,
 }
 
-pub fn mutants(grader: &mut Grader, exercise: &Exercise) -> Attempt<Mutants> {
-    let mut subject = Subject {
+pub fn mutants(grader: &mut Grader, exercise: &Exercise) -> WorkResult<Mutants> {
+    let mut instrumenter = Instrumenter {
         grader,
         exercise,
         is_timed: false,
     };
-    let (solution, units) = attempt!(subject.read_for_changes(&exercise.solution()?));
+    let (solution, stages) = instrumenter.read_for_changes(&exercise.solution()?)?;
     let mut views = Vec::new();
-    for sheet in Sheet::all(exercise, 0) {
-        let reference = subject.grader.answers.reference(exercise, &sheet)?;
-        let compared = subject
+    for spec in FrameSpec::all(exercise, 0) {
+        let reference = instrumenter.grader.answers.reference(exercise, &spec)?;
+        let compared = instrumenter
             .grader
-            .compare(exercise, sheet, (*reference).clone())?;
-        views.push(subject.view(&compared)?);
+            .compare(exercise, spec, (*reference).clone())?;
+        views.push(instrumenter.view(&compared)?);
     }
     let mut mutants = Mutants {
         made: 0,
         undecided: Vec::new(),
     };
-    for unit in units
+    for checked in stages
         .iter()
-        .filter(|unit| solution.stages.contains_key(&unit.stage))
+        .filter(|checked| solution.slots.contains_key(&exercise.slot(checked.stage)))
     {
-        let tree = Tree::parse(unit).ok_or_else(|| {
-            anyhow::anyhow!("{} is too long or too deeply nested to mutate", unit.name)
+        let tree = Tree::parse(checked).ok_or_else(|| {
+            anyhow::anyhow!(
+                "{} is too long or too deeply nested to mutate",
+                checked.name
+            )
         })?;
         let all = changes(&tree);
-        let mut made: Vec<_> = all.iter().filter(|change| change.odds.mutant).collect();
+        let mut made: Vec<_> = all.iter().filter(|change| change.price.mutant).collect();
         made.sort_by_key(|change| change.at);
         mutants.made += made.len();
-        let spoiled = if subject.can_batch() {
-            subject.spoiled(&units, &tree, &made, &views)?
+        let spoiled = if instrumenter.can_batch() {
+            instrumenter.spoiled(&stages, &tree, &made, &views)?
         } else {
             Vec::new()
         };
@@ -70,10 +73,10 @@ pub fn mutants(grader: &mut Grader, exercise: &Exercise) -> Attempt<Mutants> {
         mutants
             .undecided
             .extend(made.into_iter().filter_map(|change| {
-                written_out(&solution, unit, &change.apply(&tree, value(change)))
+                written_out(&solution, checked, &change.apply(&tree, value(change)))
             }));
     }
-    Ok(Ok(mutants))
+    Ok(mutants)
 }
 
 /// A tenth more, or the least step that a zero or a whole number can take.
@@ -89,11 +92,11 @@ fn value(change: &Change) -> f64 {
     }
 }
 
-impl Subject<'_> {
+impl Instrumenter<'_> {
     /// The changes that spoil enough whole quads of one view to fail, whatever they do elsewhere.
     fn spoiled<'c>(
         &mut self,
-        units: &[Unit],
+        stages: &[CheckedStage],
         tree: &Tree,
         changes: &[&'c Change],
         views: &[View],
@@ -107,7 +110,7 @@ impl Subject<'_> {
         while !rest.is_empty() {
             let (first, later) = rest.split_at(batch_length(tree, rest));
             rest = later;
-            for batch in self.batches(units, tree, first)? {
+            for batch in self.batches(stages, tree, first)? {
                 let mut alive: Vec<_> = (0..batch.changes.len()).collect();
                 // An earlier stage pays for a whole draw, so it starts with the larger sample.
                 let factors = &SAMPLE_FACTORS[usize::from(batch.stage != Stage::Fragment)..];
@@ -151,7 +154,7 @@ impl Subject<'_> {
 }
 
 /// The solution's files with the lines in which `after` differs from `before`.
-fn written_out(solution: &Submission, before: &Unit, after: &Unit) -> Option<Mutant> {
+fn written_out(solution: &Submission, before: &StageText, after: &StageText) -> Option<Mutant> {
     let lines = before
         .text
         .split('\n')
@@ -166,11 +169,11 @@ fn written_out(solution: &Submission, before: &Unit, after: &Unit) -> Option<Mut
         .map(str::to_owned)
         .collect();
     for ((_, new), origin) in &changed {
-        *code.get_mut(origin.line as usize - 1)? = plain(new);
+        *code.get_mut(origin.line as usize - 1)? = unmangle(new);
     }
     *file = SourceFile::new(name, code.join("\n"));
     let shown = |lines: Vec<&str>| {
-        plain(
+        unmangle(
             &lines
                 .iter()
                 .flat_map(|line| line.split_whitespace())

@@ -5,24 +5,24 @@ use super::sanitizer::sanitized;
 use crate::course::Course;
 use crate::render::read_stages;
 use crate::shader::syntax::{FREE_VALUE, Tree};
-use crate::shader::{Stage, Unit, guard};
+use crate::shader::{CheckedStage, Stage};
 
 /// Calls `test` with each of the student's stages, and the stage after it.
-fn for_each_answer(mut test: impl FnMut(&str, &Tree, Option<&Unit>)) {
+fn for_each_answer(mut test: impl FnMut(&str, &Tree, Option<&CheckedStage>)) {
     for exercise in Course::open(None).unwrap().exercises().unwrap() {
         let solution = ("solution".to_owned(), exercise.solution().unwrap());
         for (name, answer) in exercise.rewrites().unwrap().into_iter().chain([solution]) {
-            let units = read_stages(&exercise, &answer, "").unwrap().unwrap();
-            for (place, unit) in units
+            let stages = read_stages(&exercise, &answer, "").unwrap();
+            for (place, checked) in stages
                 .iter()
                 .enumerate()
-                .filter(|(_, unit)| answer.stages.contains_key(&unit.stage))
+                .filter(|(_, checked)| answer.slots.contains_key(&exercise.slot(checked.stage)))
             {
-                let label = format!("{}/{name}/{}", exercise.name, unit.name);
+                let label = format!("{}/{name}/{}", exercise.name, checked.name);
                 test(
                     &label,
-                    &Tree::parse(unit).expect(&label),
-                    units.get(place + 1),
+                    &Tree::parse(checked).expect(&label),
+                    stages.get(place + 1),
                 );
             }
         }
@@ -44,10 +44,13 @@ fn every_expression_has_a_type() {
 fn sanitized_shaders_compile() {
     for_each_answer(|label, tree, next| {
         let sanitized = sanitized(tree, next);
-        let screening = Some(sanitized.screening).filter(|_| tree.unit.stage == Stage::Fragment);
+        let screening = Some(sanitized.screening).filter(|_| tree.checked.stage == Stage::Fragment);
         for form in screening.into_iter().chain([sanitized.reporting]) {
-            let guarded = guard(&form.unit, Some(&form.report));
-            assert_eq!(guarded.unit.check(), Ok(()), "{label}");
+            assert_eq!(
+                form.report.added_to(&form.checked).compile().err(),
+                None,
+                "{label}"
+            );
         }
     });
 }
@@ -67,11 +70,12 @@ fn all_changes_compile_behind_the_switch_and_some_mutants_by_themselves() {
             .map(|batch| switched(tree, batch, &declarations));
         let mutants = switchable
             .iter()
-            .filter(|change| change.odds.mutant)
+            .filter(|change| change.price.mutant)
             .step_by(23);
-        for unit in batches.chain(mutants.map(|change| change.apply(tree, 1.0))) {
+        for checked in batches.chain(mutants.map(|change| change.apply(tree, 1.0))) {
             faults.extend(
-                unit.check()
+                checked
+                    .compile()
                     .err()
                     .map(|findings| format!("{label}: {}", findings[0])),
             );

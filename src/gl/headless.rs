@@ -1,7 +1,7 @@
 //! A context without a window.
 
 use anyhow::{Context, Result};
-use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::config::{Api, Config, ConfigTemplateBuilder};
 use glutin::context::{
     ContextApi, ContextAttributesBuilder, GlProfile, PossiblyCurrentContext, Version,
 };
@@ -70,7 +70,7 @@ impl Headless {
         let hidden = winit::window::Window::default_attributes().with_visible(false);
         let (window, config) = glutin_winit::DisplayBuilder::new()
             .with_window_attributes(Some(hidden))
-            .build(&events, ConfigTemplateBuilder::new(), |mut all| {
+            .build(&events, config_template(), |mut all| {
                 all.next().expect("one config")
             })
             .map_err(|cause| anyhow::anyhow!("{cause}"))?;
@@ -91,7 +91,7 @@ impl Headless {
     fn surfaceless(display: &Display) -> Result<Headless> {
         use glutin::config::ConfigSurfaceTypes;
         use glutin::context::NotCurrentContext;
-        let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty());
+        let template = config_template().with_surface_type(ConfigSurfaceTypes::empty());
         // SAFETY: the template names no window.
         let config = unsafe { display.find_configs(template.build()) }?.next();
         let context = match core_context(&config.context("the driver has no configuration")?)? {
@@ -112,6 +112,11 @@ impl Headless {
             _context: context,
         })
     }
+}
+
+/// By default glutin asks for OpenGL ES 2, which a driver may be built without.
+pub(super) fn config_template() -> ConfigTemplateBuilder {
+    ConfigTemplateBuilder::new().with_api(Api::OPENGL)
 }
 
 /// OpenGL 4.1 core, which every dialect is lowered to, or else 3.3.

@@ -1,21 +1,22 @@
 //! Compiles and links stages, and keeps the vertex stages that many programs share.
 
 use std::cell::RefCell;
+use std::num::NonZeroUsize;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use glow::HasContext;
+use lru::LruCache;
 
 use super::Gl;
 use super::separable::Separable;
-use crate::recent::Recent;
 
-const VERTEX_STAGES_KEPT: usize = 8;
+const VERTEX_STAGES_KEPT: NonZeroUsize = NonZeroUsize::new(8).unwrap();
 
 pub(super) struct Linker {
     pub separable: Option<Separable>,
     /// Each linked on its own, by its source.
-    vertex_stages: RefCell<Recent<String, Rc<Linked>>>,
+    vertex_stages: RefCell<LruCache<String, Rc<Linked>>>,
 }
 
 /// A program object.
@@ -28,7 +29,7 @@ impl Linker {
     pub fn new(separable: Option<Separable>) -> Linker {
         Linker {
             separable,
-            vertex_stages: RefCell::new(Recent::new(VERTEX_STAGES_KEPT)),
+            vertex_stages: RefCell::new(LruCache::new(VERTEX_STAGES_KEPT)),
         }
     }
 }
@@ -51,7 +52,8 @@ impl Gl {
             for &(kind, source) in stages {
                 let shader = raw.create_shader(kind)?;
                 raw.attach_shader(id, shader);
-                raw.shader_source(shader, source);
+                let version = if self.has_4_1() { 410 } else { 330 };
+                raw.shader_source(shader, &format!("#version {version} core\n{source}"));
                 raw.compile_shader(shader);
                 let compiled = raw.get_shader_compile_status(shader);
                 let log = (!compiled).then(|| raw.get_shader_info_log(shader));
@@ -68,17 +70,15 @@ impl Gl {
     }
 
     /// Links each stage on its own, the vertex stage only if it is new. None if the driver will not.
-    pub(super) fn link_apart(&self, vertex: &str, fragment: &str) -> Option<[Rc<Linked>; 2]> {
+    pub(super) fn link_separately(&self, vertex: &str, fragment: &str) -> Option<[Rc<Linked>; 2]> {
         let separable = self.1.separable.as_ref()?;
         // SAFETY: `link` hands over a live program that is not linked yet.
         let allow = |id| unsafe { separable.allow(id) };
         let link = |kind, source| self.link(&[(kind, source)], allow).ok();
-        let (mut kept, key) = (self.1.vertex_stages.borrow_mut(), vertex.to_owned());
-        let vertex = match kept.get(&key) {
-            Some(linked) => linked,
-            None => kept.put(key, link(glow::VERTEX_SHADER, vertex)?),
-        };
-        Some([vertex, link(glow::FRAGMENT_SHADER, fragment)?])
+        let mut kept = self.1.vertex_stages.borrow_mut();
+        let vertex =
+            kept.try_get_or_insert_ref(vertex, || link(glow::VERTEX_SHADER, vertex).ok_or(()));
+        Some([vertex.ok()?.clone(), link(glow::FRAGMENT_SHADER, fragment)?])
     }
 }
 

@@ -1,4 +1,4 @@
-//! Indexed triangles on the GPU: drawing them, or tapping a stage that runs on them.
+//! Indexed triangles on the GPU: drawing them, or capturing what a stage makes of them.
 
 use anyhow::{Error, Result};
 use glow::HasContext;
@@ -76,7 +76,7 @@ impl Mesh {
 
     /// Captures the one `vec4` that a program feeds back: for each vertex, or, with `invocations`,
     /// that many times for each triangle.
-    pub fn tap(
+    pub fn capture(
         &self,
         attributes: &[Attribute],
         invocations: Option<usize>,
@@ -148,7 +148,7 @@ impl Buffer {
     }
 
     /// Leaves it bound as `kind`.
-    pub fn fill(&self, kind: u32, bytes: &[u8]) {
+    fn fill(&self, kind: u32, bytes: &[u8]) {
         // SAFETY: the buffer is live.
         unsafe {
             self.gl.0.bind_buffer(kind, Some(self.id));

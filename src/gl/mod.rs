@@ -10,7 +10,7 @@ mod separable;
 mod target;
 mod texture;
 mod window;
-mod words;
+mod word_readback;
 
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;
@@ -24,11 +24,11 @@ use separable::Separable;
 
 pub use headless::{Headless, core_context};
 pub use mesh::{Attribute, Mesh};
-pub use program::{Block, Program, Shape};
+pub use program::{Location, Numbers, Program};
 pub use target::{Pixels, Target};
 pub use texture::{Sampling, Texels, Texture};
 pub use window::Screen;
-pub use words::Words;
+pub use word_readback::WordReadback;
 
 /// The functions of the current context, and the vertex stages that it keeps.
 #[derive(Clone)]
@@ -41,9 +41,10 @@ impl Gl {
         let functions = unsafe { glow::Context::from_loader_function_cstr(&mut find) };
         let version = functions.version();
         // Only Linux's drivers are known to draw stages that were linked apart as they do a pair.
-        let links_apart = cfg!(target_os = "linux") && (version.major, version.minor) >= (4, 1);
+        let links_separately =
+            cfg!(target_os = "linux") && (version.major, version.minor) >= (4, 1);
         // SAFETY: as above, and the version is checked.
-        let separable = links_apart.then(|| unsafe { Separable::load(find) });
+        let separable = links_separately.then(|| unsafe { Separable::load(find) });
         let linker = Linker::new(separable.flatten());
         let gl = Gl(Arc::new(functions), Rc::new(linker));
         let version = gl.0.version();
@@ -63,6 +64,12 @@ impl Gl {
         let [device, version] =
             [glow::RENDERER, glow::VERSION].map(|key| unsafe { self.0.get_parameter_string(key) });
         format!("{device}, OpenGL {version}")
+    }
+
+    /// Whether it has OpenGL 4.1, which every dialect is lowered to. If not, it has 3.3.
+    pub fn has_4_1(&self) -> bool {
+        let version = self.0.version();
+        (version.major, version.minor) >= (4, 1)
     }
 
     pub fn is_software(&self) -> bool {
@@ -89,17 +96,9 @@ impl Gl {
     }
 }
 
-/// Has Mesa start unwritten variables at zero, as other drivers do, so that a shader which reads
-/// one gets the same mark every time. It must be called before any thread starts.
-pub fn configure_drivers() {
-    // SAFETY: no other thread reads the environment yet.
-    unsafe {
-        std::env::set_var("glsl_zero_init", "true");
-        // Or Mesa announces that setting in the terminal of a window.
-        if std::env::var_os("MESA_DEBUG").is_none() {
-            std::env::set_var("MESA_DEBUG", "silent");
-        }
-    }
+/// [`Gl::has_4_1`], told from what [`Gl::renderer`] gave in another process.
+pub fn names_4_1(renderer: &str) -> bool {
+    !renderer.contains(", OpenGL 3.") && !renderer.contains(", OpenGL 4.0")
 }
 
 /// Ends the process without exit handlers, which would free a driver that another thread is in.

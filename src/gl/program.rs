@@ -1,104 +1,68 @@
-//! A linked program, and what it takes as input.
+//! A linked program, and setting its uniforms.
 
-use std::ops::RangeFrom;
 use std::rc::Rc;
 
-use glam::{Mat3, Mat4};
 use glow::HasContext;
 
 use super::Gl;
 use super::linker::Linked;
-use super::mesh::Buffer;
 
 pub struct Program {
     gl: Gl,
     /// All stages as one, or else the vertex and the fragment stage apart.
     parts: Vec<Rc<Linked>>,
-    /// Names and locations.
-    pub attributes: Vec<(String, u32)>,
-    /// Those outside blocks. Each element of an array is one, under the array's name.
-    pub uniforms: Vec<(Slot, Location)>,
-    pub blocks: Vec<Block>,
-    /// How often the geometry stage runs for each triangle, if there is one.
-    pub geometry_invocations: Option<usize>,
 }
 
 pub struct Location(glow::Program, glow::UniformLocation);
 
-pub struct Slot {
-    pub name: String,
-    pub shape: Shape,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
-    Floats(usize),
-    /// Booleans too.
-    Ints(usize),
-    Uint,
-    /// Square, with this many columns.
-    Matrix(usize),
-    /// Each has a texture unit of its own, since two kinds of sampler may not share one.
-    Sampler {
-        unit: u32,
+/// The value of a uniform. Each has one to four components, or a matrix's columns in turn.
+pub enum Numbers<'a> {
+    Floats(&'a [f32]),
+    /// Booleans and samplers too.
+    Ints(&'a [i32]),
+    Uints(&'a [u32]),
+    Matrix {
+        columns: usize,
+        floats: &'a [f32],
     },
 }
 
-pub struct Block {
-    pub name: String,
-    pub size_bytes: usize,
-    /// With their offsets in bytes. Matrix columns are 16 bytes apart.
-    pub members: Vec<(Slot, usize)>,
-    buffer: Buffer,
-}
-
 impl Program {
-    /// `stages` pairs each `glow::*_SHADER` with its source. The error is the driver's log.
-    pub fn new(gl: &Gl, stages: &[(u32, &str)], feedback: Option<&str>) -> Result<Program, String> {
-        let raw = &gl.0;
+    /// `stages` pairs each `glow::*_SHADER` with its source, which gets the driver's `#version`.
+    /// `captured` names an output for transform feedback. The error is the driver's log.
+    pub fn new(gl: &Gl, stages: &[(u32, &str)], captured: Option<&str>) -> Result<Program, String> {
         let capture = |id| {
-            if let Some(varying) = feedback {
+            if let Some(output) = captured {
                 // SAFETY: the program is live.
                 unsafe {
-                    raw.transform_feedback_varyings(id, &[varying], glow::INTERLEAVED_ATTRIBS)
+                    gl.0.transform_feedback_varyings(id, &[output], glow::INTERLEAVED_ATTRIBS)
                 }
             }
         };
-        let mut program = Program::of(gl, vec![gl.link(stages, capture)?])?;
-        if stages
-            .iter()
-            .any(|(kind, _)| *kind == glow::GEOMETRY_SHADER)
-        {
-            let id = program.parts[0].id;
-            // SAFETY: the program is linked.
-            let ask =
-                || unsafe { raw.get_program_parameter_i32(id, glow::GEOMETRY_SHADER_INVOCATIONS) };
-            let asked = (raw.version().major >= 4).then(ask);
-            program.geometry_invocations = Some(asked.unwrap_or(1).max(1) as usize);
-        }
-        Ok(program)
+        let parts = vec![gl.link(stages, capture)?];
+        Ok(Program {
+            gl: gl.clone(),
+            parts,
+        })
     }
 
     /// Shares its vertex stage, and so that stage's uniforms, with every program that has the same.
-    /// None if the driver cannot link the two apart.
-    pub fn apart(gl: &Gl, vertex: &str, fragment: &str) -> Option<Program> {
-        Program::of(gl, gl.link_apart(vertex, fragment)?.into()).ok()
+    /// None if the driver cannot link the two on their own.
+    pub fn separable(gl: &Gl, vertex: &str, fragment: &str) -> Option<Program> {
+        let parts = gl.link_separately(vertex, fragment)?.into();
+        Some(Program {
+            gl: gl.clone(),
+            parts,
+        })
     }
 
-    fn of(gl: &Gl, parts: Vec<Rc<Linked>>) -> Result<Program, String> {
-        let mut program = Program {
-            gl: gl.clone(),
-            parts: parts.clone(),
-            attributes: attributes(&gl.0, &parts[0]),
-            uniforms: Vec::new(),
-            blocks: Vec::new(),
-            geometry_invocations: None,
-        };
-        let mut units = 0..;
-        for part in parts {
-            program.reflect(part.id, &mut units)?;
-        }
-        Ok(program)
+    /// None if the driver found no use for it.
+    pub fn location(&self, name: &str) -> Option<Location> {
+        // SAFETY: the parts are linked.
+        let find = |part: &Rc<Linked>| unsafe { self.gl.0.get_uniform_location(part.id, name) };
+        self.parts
+            .iter()
+            .find_map(|part| Some(Location(part.id, find(part)?)))
     }
 
     /// Draws use it until another is bound, or a uniform is set.
@@ -115,104 +79,40 @@ impl Program {
         }
     }
 
-    /// Sets one of its uniforms. A vector is taken from the first column.
-    pub fn set(&self, (slot, Location(part, location)): &(Slot, Location), value: &Mat4) {
+    pub fn set(&self, Location(part, location): &Location, numbers: Numbers) {
+        use Numbers::{Floats, Ints, Matrix, Uints};
         let (raw, at) = (&self.gl.0, Some(location));
-        let floats = value.x_axis.to_array();
-        let ints = floats.map(|float| float.round() as i32);
-        // SAFETY: each call matches the type that the driver reported.
+        // SAFETY: each call gets as many numbers as it reads.
         unsafe {
             raw.use_program(Some(*part));
-            match slot.shape {
-                Shape::Floats(1) => raw.uniform_1_f32(at, floats[0]),
-                Shape::Floats(2) => raw.uniform_2_f32_slice(at, &floats[..2]),
-                Shape::Floats(3) => raw.uniform_3_f32_slice(at, &floats[..3]),
-                Shape::Floats(_) => raw.uniform_4_f32_slice(at, &floats),
-                Shape::Ints(1) => raw.uniform_1_i32(at, ints[0]),
-                Shape::Ints(2) => raw.uniform_2_i32_slice(at, &ints[..2]),
-                Shape::Ints(3) => raw.uniform_3_i32_slice(at, &ints[..3]),
-                Shape::Ints(_) => raw.uniform_4_i32_slice(at, &ints),
-                Shape::Uint => raw.uniform_1_u32(at, ints[0] as u32),
-                Shape::Matrix(3) => raw.uniform_matrix_3_f32_slice(
-                    at,
-                    false,
-                    &Mat3::from_mat4(*value).to_cols_array(),
-                ),
-                Shape::Matrix(_) => {
-                    raw.uniform_matrix_4_f32_slice(at, false, &value.to_cols_array())
-                }
-                Shape::Sampler { .. } => {}
+            match numbers {
+                Floats(v @ [_]) => raw.uniform_1_f32_slice(at, v),
+                Floats(v @ [_, _]) => raw.uniform_2_f32_slice(at, v),
+                Floats(v @ [_, _, _]) => raw.uniform_3_f32_slice(at, v),
+                Floats(v @ [_, _, _, _]) => raw.uniform_4_f32_slice(at, v),
+                Ints(v @ [_]) => raw.uniform_1_i32_slice(at, v),
+                Ints(v @ [_, _]) => raw.uniform_2_i32_slice(at, v),
+                Ints(v @ [_, _, _]) => raw.uniform_3_i32_slice(at, v),
+                Ints(v @ [_, _, _, _]) => raw.uniform_4_i32_slice(at, v),
+                Uints(v @ [_]) => raw.uniform_1_u32_slice(at, v),
+                Uints(v @ [_, _]) => raw.uniform_2_u32_slice(at, v),
+                Uints(v @ [_, _, _]) => raw.uniform_3_u32_slice(at, v),
+                Uints(v @ [_, _, _, _]) => raw.uniform_4_u32_slice(at, v),
+                Matrix { columns, floats: v } => match (columns, v.len() / columns) {
+                    (2, 2) => raw.uniform_matrix_2_f32_slice(at, false, v),
+                    (2, 3) => raw.uniform_matrix_2x3_f32_slice(at, false, v),
+                    (2, 4) => raw.uniform_matrix_2x4_f32_slice(at, false, v),
+                    (3, 2) => raw.uniform_matrix_3x2_f32_slice(at, false, v),
+                    (3, 3) => raw.uniform_matrix_3_f32_slice(at, false, v),
+                    (3, 4) => raw.uniform_matrix_3x4_f32_slice(at, false, v),
+                    (4, 2) => raw.uniform_matrix_4x2_f32_slice(at, false, v),
+                    (4, 3) => raw.uniform_matrix_4x3_f32_slice(at, false, v),
+                    (4, 4) => raw.uniform_matrix_4_f32_slice(at, false, v),
+                    _ => {}
+                },
+                _ => {}
             }
         }
-    }
-
-    /// `bytes` must be at least as long as the block.
-    pub fn fill_block(&self, index: usize, bytes: &[u8]) {
-        let block = &self.blocks[index];
-        assert!(bytes.len() >= block.size_bytes);
-        block.buffer.fill(glow::UNIFORM_BUFFER, bytes);
-        // SAFETY: the buffer is live.
-        unsafe {
-            self.gl
-                .0
-                .bind_buffer_base(glow::UNIFORM_BUFFER, index as u32, Some(block.buffer.id))
-        }
-    }
-
-    fn reflect(&mut self, id: glow::Program, units: &mut RangeFrom<u32>) -> Result<(), String> {
-        let (raw, first_block) = (&self.gl.0, self.blocks.len());
-        // SAFETY: the program is linked, and every index comes from the driver's own counts.
-        unsafe {
-            raw.use_program(Some(id));
-            for index in 0..raw.get_program_parameter_i32(id, glow::ACTIVE_UNIFORM_BLOCKS) as u32 {
-                raw.uniform_block_binding(id, index, self.blocks.len() as u32);
-                self.blocks.push(Block {
-                    name: raw.get_active_uniform_block_name(id, index),
-                    size_bytes: raw.get_active_uniform_block_parameter_i32(
-                        id,
-                        index,
-                        glow::UNIFORM_BLOCK_DATA_SIZE,
-                    ) as usize,
-                    members: Vec::new(),
-                    buffer: Buffer::new(&self.gl, glow::UNIFORM_BUFFER, &[])
-                        .map_err(|e| e.to_string())?,
-                });
-            }
-            for index in 0..raw.get_active_uniforms(id) {
-                let Some(uniform) = raw.get_active_uniform(id, index) else {
-                    continue;
-                };
-                let ask = |key| raw.get_active_uniforms_parameter(id, &[index], key)[0];
-                let name = uniform.name.trim_end_matches("[0]");
-                for element in 0..uniform.size {
-                    let Some(shape) = shape_of(uniform.utype, units) else {
-                        continue;
-                    };
-                    let slot = Slot {
-                        name: name.to_owned(),
-                        shape,
-                    };
-                    let path = if element == 0 {
-                        name.to_owned()
-                    } else {
-                        format!("{name}[{element}]")
-                    };
-                    if let Ok(block) = usize::try_from(ask(glow::UNIFORM_BLOCK_INDEX)) {
-                        let offset =
-                            ask(glow::UNIFORM_OFFSET) + element * ask(glow::UNIFORM_ARRAY_STRIDE);
-                        self.blocks[first_block + block]
-                            .members
-                            .push((slot, offset as usize));
-                    } else if let Some(location) = raw.get_uniform_location(id, &path) {
-                        if let Shape::Sampler { unit } = shape {
-                            raw.uniform_1_i32(Some(&location), unit as i32);
-                        }
-                        self.uniforms.push((slot, Location(id, location)));
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 }
 
@@ -226,39 +126,4 @@ impl Drop for Program {
             }
         }
     }
-}
-
-fn attributes(raw: &glow::Context, &Linked { id, .. }: &Linked) -> Vec<(String, u32)> {
-    // SAFETY: the program is linked, and every index comes from the driver's own count.
-    unsafe {
-        let attribute = |index| {
-            let name = raw.get_active_attribute(id, index)?.name;
-            raw.get_attrib_location(id, &name).map(|at| (name, at))
-        };
-        (0..raw.get_active_attributes(id))
-            .filter_map(attribute)
-            .collect()
-    }
-}
-
-fn shape_of(ty: u32, units: &mut RangeFrom<u32>) -> Option<Shape> {
-    let samplers = [
-        glow::SAMPLER_1D..=glow::SAMPLER_2D_RECT_SHADOW,
-        glow::SAMPLER_1D_ARRAY..=glow::SAMPLER_CUBE_SHADOW,
-        glow::INT_SAMPLER_1D..=glow::UNSIGNED_INT_SAMPLER_BUFFER,
-        glow::SAMPLER_2D_MULTISAMPLE..=glow::UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY,
-    ];
-    Some(match ty {
-        glow::FLOAT => Shape::Floats(1),
-        glow::FLOAT_VEC2..=glow::FLOAT_VEC4 => Shape::Floats((2 + ty - glow::FLOAT_VEC2) as usize),
-        glow::INT | glow::BOOL => Shape::Ints(1),
-        glow::INT_VEC2..=glow::INT_VEC4 => Shape::Ints((2 + ty - glow::INT_VEC2) as usize),
-        glow::UNSIGNED_INT => Shape::Uint,
-        glow::FLOAT_MAT3 => Shape::Matrix(3),
-        glow::FLOAT_MAT4 => Shape::Matrix(4),
-        _ if samplers.iter().any(|range| range.contains(&ty)) => Shape::Sampler {
-            unit: units.next()?,
-        },
-        _ => return None,
-    })
 }

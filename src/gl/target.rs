@@ -10,6 +10,8 @@ pub struct Target {
     framebuffer: glow::Framebuffer,
     depth: glow::Renderbuffer,
     pub colors: Vec<Texture>,
+    /// One float a pixel, attached after the colours.
+    pub signals: Option<Texture>,
     pub size: [u32; 2],
 }
 
@@ -28,7 +30,10 @@ impl Pixels {
 }
 
 impl Target {
-    pub fn new(gl: &Gl, size: [u32; 2], count: usize) -> Result<Target> {
+    pub fn new(gl: &Gl, size: [u32; 2], count: usize, has_signals: bool) -> Result<Target> {
+        let signals = has_signals
+            .then(|| Texture::new(gl, size, Texels::BlankRed, Sampling::Exact))
+            .transpose()?;
         let colors = (0..count).map(|_| Texture::new(gl, size, Texels::Blank, Sampling::Exact));
         let colors = colors.collect::<Result<Vec<_>>>()?;
         let raw = &gl.0;
@@ -41,6 +46,7 @@ impl Target {
                 framebuffer,
                 depth,
                 colors,
+                signals,
                 size,
             };
             raw.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
@@ -57,8 +63,13 @@ impl Target {
                 glow::RENDERBUFFER,
                 Some(depth),
             );
-            let attachments: Vec<_> = (glow::COLOR_ATTACHMENT0..).take(count).collect();
-            for (attachment, color) in attachments.iter().zip(&target.colors) {
+            let attachments: Vec<_> = (glow::COLOR_ATTACHMENT0..)
+                .take(count + usize::from(has_signals))
+                .collect();
+            for (attachment, color) in attachments
+                .iter()
+                .zip(target.colors.iter().chain(&target.signals))
+            {
                 raw.framebuffer_texture_2d(
                     glow::FRAMEBUFFER,
                     *attachment,
@@ -104,6 +115,9 @@ impl Target {
             for index in 0..self.colors.len() {
                 raw.clear_buffer_f32_slice(glow::COLOR, index as u32, &clear);
             }
+            if self.signals.is_some() {
+                raw.clear_buffer_f32_slice(glow::COLOR, self.colors.len() as u32, &[0.0; 4]);
+            }
             if depth_test {
                 raw.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
                 raw.enable(glow::DEPTH_TEST);
@@ -116,7 +130,11 @@ impl Target {
     }
 
     pub fn read(&self, color: usize) -> Pixels {
-        self.read_part(color, [0, 0, self.size[0], self.size[1]])
+        self.read_part(color, self.whole())
+    }
+
+    pub fn whole(&self) -> [u32; 4] {
+        [0, 0, self.size[0], self.size[1]]
     }
 
     /// The depth buffer, from 0 at the near plane to 1 at the far one, in every channel.
@@ -138,23 +156,36 @@ impl Target {
 
     /// `part` is (x, y, width, height) from the bottom left.
     pub fn read_part(&self, color: usize, part: [u32; 4]) -> Pixels {
-        let size = [part[2], part[3]];
-        let mut values = vec![[0.0; 4]; size[0] as usize * size[1] as usize];
-        let [x, y, width, height] = part.map(|n| n as i32);
+        Pixels {
+            size: [part[2], part[3]],
+            values: self.read_floats(color, part),
+        }
+    }
+
+    /// The bottom row first. Empty if there is no such attachment.
+    pub fn read_signals(&self, part: [u32; 4]) -> Vec<f32> {
+        let read = |_| {
+            self.read_floats::<1>(self.colors.len(), part)
+                .into_flattened()
+        };
+        self.signals.as_ref().map_or_else(Vec::new, read)
+    }
+
+    /// `N` is 1 or 4.
+    fn read_floats<const N: usize>(&self, attachment: usize, part: [u32; 4]) -> Vec<[f32; N]> {
+        let mut values = vec![[0.0; N]; part[2] as usize * part[3] as usize];
+        let ([x, y, width, height], raw) = (part.map(|n| n as i32), &self.gl.0);
+        let format = if N == 1 { glow::RED } else { glow::RGBA };
         // SAFETY: the buffer is as long as the part.
         unsafe {
-            self.gl
-                .0
-                .bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
-            self.gl
-                .0
-                .read_buffer(glow::COLOR_ATTACHMENT0 + color as u32);
-            let out = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut values)));
-            self.gl
-                .0
-                .read_pixels(x, y, width, height, glow::RGBA, glow::FLOAT, out);
+            raw.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
+            raw.read_buffer(glow::COLOR_ATTACHMENT0 + attachment as u32);
+            let out = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(
+                values.as_flattened_mut(),
+            )));
+            raw.read_pixels(x, y, width, height, format, glow::FLOAT, out);
         }
-        Pixels { size, values }
+        values
     }
 }
 

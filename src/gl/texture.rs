@@ -17,6 +17,8 @@ pub enum Texels<'a> {
     Floats(&'a [f32]),
     /// Floats, still to be drawn.
     Blank,
+    /// The same with a red channel only.
+    BlankRed,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +44,7 @@ impl Texture {
                 Some((bytemuck::cast_slice(floats), 16)),
             ),
             Texels::Blank => (glow::RGBA32F, glow::FLOAT, None),
+            Texels::BlankRed => (glow::R32F, glow::FLOAT, None),
         };
         let texel_count = width as usize * height as usize;
         assert!(bytes.is_none_or(|(bytes, each)| bytes.len() == texel_count * each));

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, anyhow};
-use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::config::Config;
 use glutin::context::PossiblyCurrentContext;
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
@@ -12,6 +12,7 @@ use glutin_winit::{DisplayBuilder, GlWindow};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
+use super::headless::config_template;
 use super::{Gl, Headless, core_context};
 
 /// Its context is current on the thread that opened it. The fields drop in the order they must.
@@ -28,7 +29,7 @@ type Opener = Box<dyn FnOnce() -> Result<Headless> + Send>;
 
 impl Screen {
     pub fn open(events: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Screen> {
-        let template = ConfigTemplateBuilder::new()
+        let template = config_template()
             .with_alpha_size(0)
             .with_depth_size(0)
             .with_stencil_size(0);

@@ -1,24 +1,26 @@
 //! The frames of the course's own answers: drawn when first needed, or read from a pack.
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::slice::from_ref;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use lru::LruCache;
 use serde::{Deserialize, Serialize};
 
-use super::Frame;
 use super::packer::Packer;
 use super::pictures::Pictures;
 use super::store::Store;
+use super::{Frame, pack_frames};
 use crate::course::{Exercise, Setup};
 use crate::render::{Pipeline, Renderer};
-use crate::verdict::{Attempt, Failure};
+use crate::verdict::{Failure, WorkResult, unless_failed};
 
 /// Compiled answers that are kept for their other views.
-const PIPELINES: usize = 24;
+const PIPELINES: NonZeroUsize = NonZeroUsize::new(24).unwrap();
 /// A reference that covers less of its frame cannot tell right from wrong.
 const LEAST_DRAWN_SHARE: f64 = 0.005;
 
@@ -31,7 +33,7 @@ pub enum Answer {
 
 /// One picture to draw.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sheet {
+pub struct FrameSpec {
     pub setup: Setup,
     pub size: [u32; 2],
 }
@@ -41,7 +43,7 @@ pub struct Answers {
     pub(super) pictures: Pictures,
     packer: Packer,
     store: Store,
-    pipelines: HashMap<(String, Answer), Rc<Pipeline>>,
+    pipelines: LruCache<(String, Answer), Rc<Pipeline>>,
     /// The longest that one frame of each exercise's solution has taken.
     slowest: HashMap<String, Duration>,
     driver: String,
@@ -51,21 +53,14 @@ impl Answer {
     pub const SOLUTION: Answer = Answer::Variants(Vec::new());
 }
 
-/// Where a pack keeps the frame of the solution with these variants' edits.
-pub fn pack_path(exercise: &Exercise, variants: &[usize], view: &str) -> String {
-    let name = |&index: &usize| format!("+{}", exercise.variants[index].name);
-    let names: String = variants.iter().map(name).collect();
-    format!("frames/{view}/reference{names}.png")
-}
-
-impl Sheet {
+impl FrameSpec {
     /// The graded views.
-    pub fn all(exercise: &Exercise, seed: u64) -> Vec<Sheet> {
+    pub fn all(exercise: &Exercise, seed: u64) -> Vec<FrameSpec> {
         let size = [exercise.size; 2];
         exercise
             .setups(seed)
             .into_iter()
-            .map(|setup| Sheet { setup, size })
+            .map(|setup| FrameSpec { setup, size })
             .collect()
     }
 }
@@ -78,7 +73,7 @@ impl Answers {
             renderer,
             pictures: Pictures::default(),
             store: Store::new(folder),
-            pipelines: HashMap::new(),
+            pipelines: LruCache::new(PIPELINES),
             slowest: HashMap::new(),
             driver,
         }
@@ -94,12 +89,12 @@ impl Answers {
     }
 
     /// The solution's frame. One that is missing, blank or has NaN is an error.
-    pub fn reference(&mut self, exercise: &Exercise, sheet: &Sheet) -> Result<Rc<Frame>> {
+    pub fn reference(&mut self, exercise: &Exercise, spec: &FrameSpec) -> Result<Rc<Frame>> {
         let subject = || {
-            let (name, view) = (&exercise.name, &sheet.setup.view);
+            let (name, view) = (&exercise.name, &spec.setup.view);
             format!("cannot use the reference of {name} in the view `{view}`")
         };
-        let frame = self.frame(exercise, &Answer::SOLUTION, sheet);
+        let frame = self.frame(exercise, &Answer::SOLUTION, spec);
         (frame.and_then(|frame| frame.context("it is missing"))).with_context(subject)
     }
 
@@ -108,17 +103,20 @@ impl Answers {
         &mut self,
         exercise: &Exercise,
         answer: &Answer,
-        sheet: &Sheet,
+        spec: &FrameSpec,
     ) -> Result<Option<Rc<Frame>>> {
         let version = if self.store.is_shared() {
             exercise.hash()?
         } else {
             String::new()
         };
-        let key = format!(
-            "{} {version} {} {answer:?} {sheet:?}",
-            exercise.name, self.driver
-        );
+        let key = blake3::hash(&rmp_serde::to_vec(&(
+            &exercise.name,
+            version,
+            &self.driver,
+            answer,
+            spec,
+        ))?);
         if let Some(frame) = self.store.get(&key) {
             return Ok(frame);
         }
@@ -127,9 +125,11 @@ impl Answers {
             return Ok(frame);
         }
         let frame = match (exercise.pack_seed, answer) {
-            (Some(seed), Answer::Variants(indices)) => packed(exercise, indices, sheet, seed)?,
-            _ if *answer == Answer::SOLUTION => Some(self.draw(exercise, answer, sheet)??),
-            _ => self.draw(exercise, answer, sheet)?.ok(),
+            (Some(seed), Answer::Variants(indices)) => {
+                pack_frames::read(exercise, indices, spec, seed)?
+            }
+            _ if *answer == Answer::SOLUTION => Some(self.draw(exercise, answer, spec)?),
+            _ => unless_failed(self.draw(exercise, answer, spec))?,
         };
         if let Some(frame) = frame.as_ref().filter(|_| *answer == Answer::SOLUTION) {
             ensure!(frame.nan_pixels() == 0, "it has NaN pixels");
@@ -142,8 +142,8 @@ impl Answers {
     }
 
     /// Draws the solution even if its frame is stored, to learn how long that takes here.
-    pub fn time_solution(&mut self, exercise: &Exercise, sheet: &Sheet) -> Result<()> {
-        _ = self.draw(exercise, &Answer::SOLUTION, sheet)?;
+    pub fn time_solution(&mut self, exercise: &Exercise, spec: &FrameSpec) -> Result<()> {
+        unless_failed(self.draw(exercise, &Answer::SOLUTION, spec))?;
         Ok(())
     }
 
@@ -152,72 +152,51 @@ impl Answers {
         &mut self,
         exercise: &Exercise,
         pipeline: &Pipeline,
-        sheets: &[Sheet],
-    ) -> Attempt<Vec<Frame>> {
-        (self.packer).frames(&mut self.renderer, exercise, pipeline, sheets)
+        specs: &[FrameSpec],
+    ) -> WorkResult<Vec<Frame>> {
+        (self.packer).frames(&mut self.renderer, exercise, pipeline, specs)
     }
 
     pub(super) fn draw_one(
         &mut self,
         exercise: &Exercise,
         pipeline: &Pipeline,
-        sheet: &Sheet,
-    ) -> Attempt<Frame> {
-        let frames = self.draw_with(exercise, pipeline, from_ref(sheet))?;
-        Ok(frames.map(|mut frames| frames.remove(0)))
+        spec: &FrameSpec,
+    ) -> WorkResult<Frame> {
+        Ok(self
+            .draw_with(exercise, pipeline, from_ref(spec))?
+            .remove(0))
     }
 
-    fn draw(&mut self, exercise: &Exercise, answer: &Answer, sheet: &Sheet) -> Attempt<Frame> {
+    fn draw(
+        &mut self,
+        exercise: &Exercise,
+        answer: &Answer,
+        spec: &FrameSpec,
+    ) -> WorkResult<Frame> {
         let start = Instant::now();
         let key = (exercise.name.clone(), answer.clone());
-        if !self.pipelines.contains_key(&key) {
+        let build = || {
             let submission = match answer {
                 Answer::Starter => exercise.starter()?,
                 Answer::Variants(indices) if indices.len() < 2 => exercise.variant(indices)?,
-                Answer::Variants(indices) => {
-                    attempt!(Ok(exercise
-                        .variant(indices)
-                        .map_err(|_| Failure::compile(Vec::new()))))
-                }
+                Answer::Variants(indices) => exercise
+                    .variant(indices)
+                    .map_err(|_| Failure::compile(Vec::new()))?,
             };
-            let (_, pipeline) = attempt!(Pipeline::build(&self.renderer.gl, exercise, &submission));
-            if self.pipelines.len() >= PIPELINES {
-                self.pipelines.clear();
-            }
-            self.pipelines.insert(key.clone(), Rc::new(pipeline));
-        }
-        let pipeline = self.pipelines[&key].clone();
-        let frame = attempt!(self.draw_one(exercise, &pipeline, sheet));
+            WorkResult::Ok(Rc::new(
+                Pipeline::build(&self.renderer.gl, exercise, &submission)?.1,
+            ))
+        };
+        let pipeline = self
+            .pipelines
+            .try_get_or_insert(key.clone(), build)?
+            .clone();
+        let frame = self.draw_one(exercise, &pipeline, spec)?;
         if *answer == Answer::SOLUTION {
             let slowest = self.slowest.entry(key.0).or_default();
             *slowest = start.elapsed().max(*slowest);
         }
-        Ok(Ok(frame))
+        Ok(frame)
     }
-}
-
-fn packed(
-    exercise: &Exercise,
-    variants: &[usize],
-    sheet: &Sheet,
-    seed: u64,
-) -> Result<Option<Frame>> {
-    ensure!(
-        Sheet::all(exercise, seed).contains(sheet),
-        "a pack has references only for its fixed views, at seed {seed} and size {0}x{0}",
-        exercise.size
-    );
-    let own = exercise.files.own();
-    let path = pack_path(exercise, variants, &sheet.setup.view);
-    if !own.has(&path) {
-        return Ok(None);
-    }
-    let frame = Frame::decode(&own.read(&path)?)
-        .with_context(|| format!("cannot read {}", own.describe(&path)))?;
-    ensure!(
-        frame.size == sheet.size,
-        "{} has the wrong size",
-        own.describe(&path)
-    );
-    Ok(Some(frame))
 }

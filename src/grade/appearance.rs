@@ -19,7 +19,7 @@ pub fn appearance(views: &[Compared], threshold: f64) -> Option<String> {
         .or_else(|| rearranged(view, &wrong))
         .or_else(|| outline(view, &wrong)))
     .unwrap_or_else(|| colors(view, &wrong));
-    Some(format!("in the view `{}`, {seen}", view.sheet.setup.view))
+    Some(format!("in the view `{}`, {seen}", view.spec.setup.view))
 }
 
 fn holds_for_most(pixels: &[usize], test: impl Fn(usize) -> bool) -> bool {

@@ -14,19 +14,19 @@ const LONE_PIXEL_WEIGHT: f64 = 0.1;
 
 /// Which pixels of a picture are wrong, the top row first.
 #[derive(Clone)]
-pub struct Wrong {
+pub struct PixelMask {
     pub pixels: Vec<bool>,
     width: usize,
 }
 
-impl Wrong {
+impl PixelMask {
     /// Both frames have one size. A NaN pixel matches only another, and no reference has one.
-    pub fn between(yours: &Frame, expected: &Frame) -> Wrong {
-        Wrong::in_span(yours, expected, 0..yours.len())
+    pub fn between(yours: &Frame, expected: &Frame) -> PixelMask {
+        PixelMask::in_span(yours, expected, 0..yours.len())
     }
 
     /// `span` is a run of whole rows, in pixels. Its score is never above the whole frame's.
-    pub fn in_span(yours: &Frame, expected: &Frame, span: Range<usize>) -> Wrong {
+    pub fn in_span(yours: &Frame, expected: &Frame, span: Range<usize>) -> PixelMask {
         assert_eq!(yours.size, expected.size);
         let mut pixels = vec![false; span.len()];
         find_wrong(
@@ -34,14 +34,14 @@ impl Wrong {
             &yours.texels[span.clone()],
             &expected.texels[span],
         );
-        Wrong {
+        PixelMask {
             pixels,
             width: yours.size[0] as usize,
         }
     }
 
     /// Keeps only the pixels that are wrong in `other` too.
-    pub fn intersect(&mut self, other: &Wrong) {
+    pub fn intersect(&mut self, other: &PixelMask) {
         self.pixels
             .iter_mut()
             .zip(&other.pixels)
@@ -49,7 +49,7 @@ impl Wrong {
     }
 
     /// Lets off the pixels of `mask`.
-    pub fn excuse(&mut self, mask: &Wrong) {
+    pub fn excuse(&mut self, mask: &PixelMask) {
         self.pixels
             .iter_mut()
             .zip(&mask.pixels)
@@ -123,7 +123,7 @@ mod tests {
             size: [100, 100],
             texels: (0..10_000).map(|i| texel(i % 100, i / 100)).collect(),
         };
-        Wrong::between(&frame(&texel), &frame(&|_, _| 500)).score(10_000)
+        PixelMask::between(&frame(&texel), &frame(&|_, _| 500)).score(10_000)
     }
 
     #[test]

@@ -5,17 +5,17 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 
 use super::answers::Answers;
-use super::{Answer, Frame, Sheet, Wrong};
-use crate::course::Exercise;
+use super::{Answer, Frame, FrameSpec, PixelMask};
+use crate::course::{Exercise, Role};
 
 const MOST_MASKED_SHARE: f64 = 0.1;
 
 pub struct Compared {
-    pub sheet: Sheet,
+    pub spec: FrameSpec,
     pub yours: Frame,
     pub reference: Rc<Frame>,
     pub drawn_pixels: usize,
-    pub wrong: Wrong,
+    pub wrong: PixelMask,
     pub score: f64,
 }
 
@@ -24,38 +24,38 @@ impl Compared {
     pub fn new(
         answers: &mut Answers,
         exercise: &Exercise,
-        sheet: Sheet,
+        spec: FrameSpec,
         yours: Frame,
     ) -> Result<Compared> {
-        let reference = answers.reference(exercise, &sheet)?;
+        let reference = answers.reference(exercise, &spec)?;
         let drawn_pixels = reference.drawn_pixels();
-        let mut wrong = Wrong::between(&yours, &reference);
+        let mut wrong = PixelMask::between(&yours, &reference);
         // Each variant costs a draw, and cannot matter to a picture that is this close already.
-        let settled = |wrong: &Wrong| wrong.score(drawn_pixels) <= exercise.threshold / 10.0;
-        let mut changes: Vec<(usize, Wrong)> = Vec::new();
+        let settled = |wrong: &PixelMask| wrong.score(drawn_pixels) <= exercise.threshold / 10.0;
+        let mut changes: Vec<(usize, PixelMask)> = Vec::new();
         for (index, variant) in exercise.accepted_variants() {
             if settled(&wrong) {
                 break;
             }
-            let frame = answers.frame(exercise, &Answer::Variants(vec![index]), &sheet)?;
+            let frame = answers.frame(exercise, &Answer::Variants(vec![index]), &spec)?;
             let frame = frame.with_context(|| {
                 format!(
                     "the variant `{}` of {} draws nothing",
                     variant.name, exercise.name
                 )
             })?;
-            let change = Wrong::between(&frame, &reference);
-            if variant.mask {
+            let change = PixelMask::between(&frame, &reference);
+            if variant.role == Role::Mask {
                 ensure!(
                     change.count() as f64 <= MOST_MASKED_SHARE * drawn_pixels as f64,
                     "the variant `{}` of {} masks over a tenth of the view `{}`",
                     variant.name,
                     exercise.name,
-                    sheet.setup.view
+                    spec.setup.view
                 );
                 wrong.excuse(&change);
             } else {
-                wrong.intersect(&Wrong::between(&yours, &frame));
+                wrong.intersect(&PixelMask::between(&yours, &frame));
                 changes.push((index, change));
             }
         }
@@ -67,15 +67,15 @@ impl Compared {
                 shared.intersect(also_changed);
                 if !settled(&shared)
                     && let Some(both) =
-                        answers.frame(exercise, &Answer::Variants(vec![*first, *second]), &sheet)?
+                        answers.frame(exercise, &Answer::Variants(vec![*first, *second]), &spec)?
                 {
-                    wrong.intersect(&Wrong::between(&yours, &both));
+                    wrong.intersect(&PixelMask::between(&yours, &both));
                 }
             }
         }
         let score = wrong.score(drawn_pixels);
         Ok(Compared {
-            sheet,
+            spec,
             yours,
             reference,
             drawn_pixels,

@@ -8,7 +8,7 @@ use image::RgbImage;
 use multiversion::multiversion;
 
 use super::frame::{NAN, STEPS, steps};
-use super::{Frame, Wrong, encode_png};
+use super::{Frame, PixelMask, encode_png};
 
 const TOO_DARK: [f32; 3] = [60.0, 160.0, 255.0];
 const TOO_BRIGHT: [f32; 3] = [255.0, 150.0, 30.0];
@@ -40,7 +40,7 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub fn new(yours: &Frame, reference: &Frame, wrong: &Wrong) -> Difference {
+    pub fn new(yours: &Frame, reference: &Frame, wrong: &PixelMask) -> Difference {
         let mut pixels = vec![0; yours.len()];
         paint(&mut pixels, &yours.texels, &reference.texels, &wrong.pixels);
         Difference {
@@ -99,7 +99,8 @@ mod tests {
         let white = STEPS | STEPS << 10 | STEPS << 20;
         let yours = frame([white, 0, white, 507, NAN, 503]);
         let reference = frame([white, white, 0, 500, 0, 500]);
-        let difference = Difference::new(&yours, &reference, &Wrong::between(&yours, &reference));
+        let difference =
+            Difference::new(&yours, &reference, &PixelMask::between(&yours, &reference));
         let shown = difference.to_image();
         let [right, dark, bright, faint, nan, within] =
             [0, 1, 2, 3, 4, 5].map(|x| shown.get_pixel(x, 0).0);

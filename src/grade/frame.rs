@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::encode_png;
 use crate::course::Exercise;
 use crate::gl::Pixels;
+use crate::render::Rendered;
 use crate::scene::Image;
+use crate::shader::Signal;
 
 /// Four steps to each of a screenshot's 255.
 pub(super) const STEPS: u32 = 1020;
@@ -24,14 +26,29 @@ pub struct Frame {
 
 impl Frame {
     /// Flags NaN and infinity, then clamps, and encodes if the exercise is sRGB.
-    pub fn new(pixels: &Pixels, exercise: &Exercise) -> Frame {
+    pub fn new(
+        Rendered {
+            color: pixels,
+            signals,
+        }: &Rendered,
+        exercise: &Exercise,
+    ) -> Frame {
         let background = exercise.background;
         // Apart, the linear case has no branch, and is done several pixels at a time.
-        let texels = if exercise.srgb {
+        let mut texels = if exercise.srgb {
             pack(pixels, background, encode_srgb)
         } else {
             pack(pixels, background, |linear| linear)
         };
+        let from_top = signals
+            .chunks(pixels.size[0].max(1) as usize)
+            .rev()
+            .flatten();
+        for (texel, &signal) in texels.iter_mut().zip(from_top) {
+            if Signal::from(signal) == Signal::Backdrop {
+                *texel &= !DRAWN;
+            }
+        }
         Frame {
             size: pixels.size,
             texels,
@@ -142,11 +159,11 @@ fn pack(pixels: &Pixels, background: [f32; 3], encode: impl Fn(f32) -> f32) -> V
         let clamped = if value > 0.0 { value.min(1.0) } else { 0.0 };
         nearest_whole(encode(clamped) * STEPS as f32)
     };
-    let texel = |&[red, green, blue, alpha]: &[f32; 4]| {
+    let texel = |&[red, green, blue, _]: &[f32; 4]| {
         let finite = red.is_finite() & green.is_finite() & blue.is_finite();
         let covered = (red != background[0]) | (green != background[1]) | (blue != background[2]);
-        let drawn = (alpha.is_nan() | (alpha >= 0.0)) & covered;
-        let flags = (u32::from(drawn) * DRAWN) | (u32::from(!finite) * NAN);
+
+        let flags = (u32::from(covered) * DRAWN) | (u32::from(!finite) * NAN);
         step(red) | step(green) << 10 | step(blue) << 20 | flags
     };
     let mut texels = Vec::with_capacity(pixels.values.len());

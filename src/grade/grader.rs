@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::answers::Answers;
 use super::marks::conclude;
-use super::{Answer, Compared, Frame, Marked, Sheet, unmarked};
+use super::{Answer, Compared, Frame, FrameSpec, Marked, unmarked};
 use crate::course::Exercise;
-use crate::render::{Pipeline, Prepared, Renderer};
+use crate::render::{LoweredPasses, Pipeline, Renderer};
 use crate::shader::Submission;
-use crate::verdict::Attempt;
+use crate::verdict::WorkResult;
 use crate::verdict::limits::{DEADLINE, DEADLINE_FACTOR};
 
 pub struct Grader {
@@ -29,7 +29,7 @@ pub enum Phase {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Depth {
+pub enum Detail {
     /// Stop at the first view that fails, and name no mistake. Only the outcome is whole.
     Outcome,
     Marks,
@@ -51,15 +51,17 @@ impl Grader {
         exercise: &Exercise,
         submission: &Submission,
         seed: u64,
-        depth: Depth,
+        detail: Detail,
     ) -> Result<Marked> {
-        let sheets = Sheet::all(exercise, seed);
-        for sheet in &sheets {
-            self.answers.reference(exercise, sheet)?;
+        let specs = FrameSpec::all(exercise, seed);
+        for spec in &specs {
+            self.answers.reference(exercise, spec)?;
         }
-        match self.try_mark(exercise, submission, sheets, depth)? {
+        match self.try_mark(exercise, submission, specs, detail) {
             Ok(marked) => Ok(marked),
-            Err(failure) => Ok(unmarked(exercise, failure, self.answers.driver(), seed).into()),
+            Err(error) => {
+                Ok(unmarked(exercise, error.into_failure()?, self.answers.driver(), seed).into())
+            }
         }
     }
 
@@ -67,14 +69,14 @@ impl Grader {
     pub fn mark_frames(
         &mut self,
         exercise: &Exercise,
-        frames: Vec<(Sheet, Frame)>,
-        depth: Depth,
+        frames: Vec<(FrameSpec, Frame)>,
+        detail: Detail,
     ) -> Result<Marked> {
         let compared = frames
             .into_iter()
-            .map(|(sheet, frame)| self.compare(exercise, sheet, frame));
+            .map(|(spec, frame)| self.compare(exercise, spec, frame));
         let compared = compared.collect::<Result<Vec<_>>>()?;
-        conclude(&mut self.answers, exercise, &compared, depth)
+        conclude(&mut self.answers, exercise, &compared, detail)
     }
 
     /// Starts the student's clock, then compiles their work.
@@ -82,7 +84,7 @@ impl Grader {
         &mut self,
         exercise: &Exercise,
         submission: &Submission,
-    ) -> Attempt<(Prepared, Pipeline)> {
+    ) -> WorkResult<(LoweredPasses, Pipeline)> {
         self.start_clock(exercise);
         Pipeline::build(&self.answers.renderer.gl, exercise, submission)
     }
@@ -91,13 +93,18 @@ impl Grader {
         &mut self,
         exercise: &Exercise,
         pipeline: &Pipeline,
-        sheet: &Sheet,
-    ) -> Attempt<Frame> {
-        self.answers.draw_one(exercise, pipeline, sheet)
+        spec: &FrameSpec,
+    ) -> WorkResult<Frame> {
+        self.answers.draw_one(exercise, pipeline, spec)
     }
 
-    pub fn compare(&mut self, exercise: &Exercise, sheet: Sheet, yours: Frame) -> Result<Compared> {
-        Compared::new(&mut self.answers, exercise, sheet, yours)
+    pub fn compare(
+        &mut self,
+        exercise: &Exercise,
+        spec: FrameSpec,
+        yours: Frame,
+    ) -> Result<Compared> {
+        Compared::new(&mut self.answers, exercise, spec, yours)
     }
 
     pub fn start_clock(&self, exercise: &Exercise) {
@@ -114,50 +121,50 @@ impl Grader {
         &mut self,
         exercise: &Exercise,
         submission: &Submission,
-        sheets: Vec<Sheet>,
-        depth: Depth,
-    ) -> Attempt<Marked> {
+        specs: Vec<FrameSpec>,
+        detail: Detail,
+    ) -> WorkResult<Marked> {
         if self.answers.frame_time(exercise).is_none() && exercise.pack_seed.is_none() {
-            self.answers.time_solution(exercise, &sheets[0])?;
+            self.answers.time_solution(exercise, &specs[0])?;
         }
-        let (prepared, pipeline) = attempt!(self.build(exercise, submission));
-        let mut marked = if depth == Depth::Outcome {
+        let (lowered, pipeline) = self.build(exercise, submission)?;
+        let mut marked = if detail == Detail::Outcome {
             let mut compared = Vec::new();
-            for sheet in sheets {
+            for spec in specs {
                 self.start_clock(exercise);
-                let frame = attempt!(self.draw(exercise, &pipeline, &sheet));
+                let frame = self.draw(exercise, &pipeline, &spec)?;
                 self.stop_clock();
-                let view = self.compare(exercise, sheet, frame)?;
+                let view = self.compare(exercise, spec, frame)?;
                 let failed = view.score > exercise.threshold;
                 compared.push(view);
                 if failed {
                     break;
                 }
             }
-            conclude(&mut self.answers, exercise, &compared, depth)?
+            conclude(&mut self.answers, exercise, &compared, detail)?
         } else {
-            let listed = (depth == Depth::Marks)
+            let listed = (detail == Detail::Marks)
                 .then(|| listed_as(exercise, submission))
                 .flatten();
-            let stored = |sheet| {
+            let stored = |spec| {
                 let frame = listed
                     .as_ref()
-                    .map(|answer| self.answers.frame(exercise, answer, sheet));
+                    .map(|answer| self.answers.frame(exercise, answer, spec));
                 Ok(frame.transpose()?.flatten().map(Rc::unwrap_or_clone))
             };
-            let frames = match sheets
+            let frames = match specs
                 .iter()
                 .map(stored)
                 .collect::<Result<Option<Vec<_>>>>()?
             {
                 Some(frames) => frames,
-                None => attempt!(self.answers.draw_with(exercise, &pipeline, &sheets)),
+                None => self.answers.draw_with(exercise, &pipeline, &specs)?,
             };
             self.stop_clock();
-            self.mark_frames(exercise, sheets.into_iter().zip(frames).collect(), depth)?
+            self.mark_frames(exercise, specs.into_iter().zip(frames).collect(), detail)?
         };
-        marked.verdict.findings.splice(0..0, prepared.warnings);
-        Ok(Ok(marked))
+        marked.verdict.findings.splice(0..0, lowered.warnings);
+        Ok(marked)
     }
 }
 

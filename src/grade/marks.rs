@@ -5,10 +5,10 @@ use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 use super::answers::Answers;
+use super::distance::Samples;
 use super::frame::steps;
-use super::likeness::Samples;
 use super::mistakes::{self, Match};
-use super::{Answer, Compared, Comparison, Depth, Signature, appearance};
+use super::{Answer, Compared, Comparison, Detail, Signature, appearance};
 use crate::course::Exercise;
 use crate::verdict::{Failure, Finding, Kind, Outcome, Part, Verdict, count, round_points};
 
@@ -31,11 +31,11 @@ pub(super) fn conclude(
     answers: &mut Answers,
     exercise: &Exercise,
     views: &[Compared],
-    depth: Depth,
+    detail: Detail,
 ) -> Result<Marked> {
     let passes = |view: &Compared| view.score <= exercise.threshold;
     let passed = views.iter().all(passes);
-    let matched = if passed || depth == Depth::Outcome {
+    let matched = if passed || detail == Detail::Outcome {
         None
     } else {
         mistakes::identify(answers, exercise, views)?
@@ -44,7 +44,7 @@ pub(super) fn conclude(
         .as_ref()
         .map_or(0.0, |matched| matched.credit(exercise));
     let part = |view: &Compared| {
-        let max_points = exercise.views[exercise.view_index(&view.sheet.setup.view)?].points;
+        let max_points = exercise.views[exercise.view_index(&view.spec.setup.view)?].points;
         let untouched = matches!(
             matched,
             Some(Match {
@@ -57,7 +57,7 @@ pub(super) fn conclude(
         } else {
             credit
         };
-        let (name, score) = (view.sheet.setup.view.clone(), Some(view.score));
+        let (name, score) = (view.spec.setup.view.clone(), Some(view.score));
         Ok(Part {
             name,
             passed: passes(view),
@@ -74,7 +74,7 @@ pub(super) fn conclude(
             .flat_map(|matched| matched.findings(exercise)),
     );
     let review = match &matched {
-        _ if passed || depth == Depth::Outcome => false,
+        _ if passed || detail == Detail::Outcome => false,
         Some(matched) => !matched.exact || matched.around_nan,
         None => views.iter().all(is_near) || has_left_the_starter(answers, exercise, views)?,
     };
@@ -84,7 +84,7 @@ pub(super) fn conclude(
         points: round_points(parts.iter().map(|part| part.points).sum()),
         max_points: round_points(parts.iter().map(|part| part.max_points).sum()),
         renderer: answers.driver().to_owned(),
-        seed: views.first().map_or(0, |view| view.sheet.setup.seed),
+        seed: views.first().map_or(0, |view| view.spec.setup.seed),
         parts,
         findings,
         review,
@@ -95,13 +95,13 @@ pub(super) fn conclude(
         .enumerate()
         .filter(|(index, view)| if passed { *index == 0 } else { !passes(view) });
     let pictures = shown
-        .filter(|_| depth == Depth::Pictures)
+        .filter(|_| detail == Detail::Pictures)
         .map(|(_, view)| answers.pictures.of(view, passed));
     Ok(Marked {
         verdict,
         pictures: pictures.collect::<Result<_>>()?,
-        signature: (!passed && depth != Depth::Outcome).then(|| Signature::new(views)),
-        appearance: (matched.is_none() && depth == Depth::Pictures)
+        signature: (!passed && detail != Detail::Outcome).then(|| Signature::new(views)),
+        appearance: (matched.is_none() && detail == Detail::Pictures)
             .then(|| appearance(views, exercise.threshold))
             .flatten(),
     })
@@ -148,7 +148,7 @@ impl From<Verdict> for Marked {
 fn nan_finding(views: &[Compared]) -> Option<Finding> {
     let counts = views
         .iter()
-        .map(|view| (view.yours.nan_pixels(), &view.sheet.setup.view));
+        .map(|view| (view.yours.nan_pixels(), &view.spec.setup.view));
     let (pixels, view) = counts.max().filter(|(pixels, _)| *pixels > 0)?;
     Some(Finding::new(
         Kind::Nan,
@@ -168,7 +168,7 @@ fn has_left_the_starter(
     let (mut to_reference, mut to_starter) = (0, 0);
     for view in views {
         let samples = Samples::of(view);
-        let starter = answers.frame(exercise, &Answer::Starter, &view.sheet)?;
+        let starter = answers.frame(exercise, &Answer::Starter, &view.spec)?;
         to_reference += samples.error(&samples.reference);
         to_starter += starter.map_or(0, |starter| samples.error(&samples.take(&starter)));
     }

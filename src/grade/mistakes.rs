@@ -5,9 +5,9 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::answers::Answers;
-use super::likeness::{Sampled, Samples};
-use super::{Answer, Compared, Frame, Wrong};
-use crate::course::{Exercise, Variant};
+use super::distance::{Sampled, Samples};
+use super::{Answer, Compared, Frame, PixelMask};
+use crate::course::{Exercise, Role};
 use crate::verdict::{Finding, Kind};
 
 /// How many pairs and triples are drawn. Each costs a compile, so only the likeliest are.
@@ -64,7 +64,7 @@ impl Match {
     pub fn credit(&self, exercise: &Exercise) -> f64 {
         let credit: f64 = self
             .mistakes(exercise)
-            .map(|variant| variant.credit)
+            .map(|(_, credit, _)| credit)
             .product();
         match self.answer {
             Answer::Starter => 0.0,
@@ -80,16 +80,19 @@ impl Match {
                 Finding::new(Kind::Mistake, "This is still the starter's picture.").with_help(help),
             ];
         }
-        let finding = |variant: &Variant| Finding {
-            mistake: Some(variant.name.clone()),
+        let finding = |(name, _, feedback): (&str, f64, &str)| Finding {
+            mistake: Some(name.to_owned()),
             help: (!self.exact)
                 .then(|| "this explains nearly all of the picture, but not quite all".to_owned()),
-            ..Finding::new(Kind::Mistake, &variant.feedback)
+            ..Finding::new(Kind::Mistake, feedback)
         };
         self.mistakes(exercise).map(finding).collect()
     }
 
-    fn mistakes<'a>(&'a self, exercise: &'a Exercise) -> impl Iterator<Item = &'a Variant> {
+    fn mistakes<'a>(
+        &'a self,
+        exercise: &'a Exercise,
+    ) -> impl Iterator<Item = (&'a str, f64, &'a str)> {
         let indices = match &self.answer {
             Answer::Starter => &[][..],
             Answer::Variants(indices) => indices,
@@ -97,7 +100,10 @@ impl Match {
         indices
             .iter()
             .map(|&index| &exercise.variants[index])
-            .filter(|variant| !variant.is_accepted())
+            .filter_map(|variant| match &variant.role {
+                Role::Mistake { credit, feedback } => Some((&*variant.name, *credit, &**feedback)),
+                _ => None,
+            })
     }
 }
 
@@ -141,7 +147,7 @@ impl Search<'_> {
         let threshold = self.exercise.threshold;
         let (mut worst, mut around_nan) = (0.0_f64, false);
         for view in &self.views {
-            let Some(frame) = self.answers.frame(self.exercise, &answer, &view.sheet)? else {
+            let Some(frame) = self.answers.frame(self.exercise, &answer, &view.spec)? else {
                 return Ok(None);
             };
             let most = threshold.max(UNEXPLAINED * view.score);
@@ -228,7 +234,7 @@ impl Search<'_> {
             let answer = Answer::Variants(indices.clone());
             let frame = self
                 .answers
-                .frame(self.exercise, &answer, &self.views[0].sheet)?;
+                .frame(self.exercise, &answer, &self.views[0].spec)?;
             drawn.extend(frame.map(|frame| (indices, samples.take(&frame))));
         }
         Ok(drawn)
@@ -237,9 +243,9 @@ impl Search<'_> {
 
 /// The score of some rows of the picture against `frame`.
 fn unexplained(view: &Compared, frame: &Frame, span: Range<usize>, without_nan: bool) -> f64 {
-    let mut wrong = Wrong::in_span(&view.yours, frame, span.clone());
+    let mut wrong = PixelMask::in_span(&view.yours, frame, span.clone());
     // A pixel that both have right, each by its own accepted reading, is no difference.
-    let mut disputed = Wrong::in_span(frame, &view.reference, span.clone());
+    let mut disputed = PixelMask::in_span(frame, &view.reference, span.clone());
     let failed = &view.wrong.pixels[span.clone()];
     (disputed.pixels.iter_mut().zip(failed)).for_each(|(disputed, failed)| *disputed |= failed);
     wrong.intersect(&disputed);

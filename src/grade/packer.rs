@@ -3,17 +3,15 @@
 //! Workers take turns on a GPU, so every wait is long, and floats are four times the bytes to move.
 
 use anyhow::{Error, Result};
-use glam::{Mat4, Vec3, Vec4};
 
-use super::{Frame, Sheet};
+use super::{Frame, FrameSpec};
 use crate::course::Exercise;
-use crate::gl::{Gl, Mesh, Program, Texture, Words};
+use crate::gl::{Gl, Mesh, Numbers, Program, Target, WordReadback};
 use crate::render::{Pipeline, Renderer};
-use crate::shader::MARKER;
-use crate::verdict::Attempt;
 
-const COVER: &str = "#version 330 core
-    void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }";
+use crate::verdict::{WorkResult, unless_failed};
+
+const COVER: &str = "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }";
 const PACK: &str = include_str!("../../shaders/pack.frag");
 /// What that shader writes where a loop's budget ran out. No channel of a frame is so high.
 const EXHAUSTED: u32 = u32::MAX;
@@ -27,7 +25,7 @@ pub(super) struct Packer {
 struct Device {
     program: Program,
     triangle: Mesh,
-    words: Words,
+    words: WordReadback,
 }
 
 impl Packer {
@@ -44,23 +42,21 @@ impl Packer {
         renderer: &mut Renderer,
         exercise: &Exercise,
         pipeline: &Pipeline,
-        sheets: &[Sheet],
-    ) -> Attempt<Vec<Frame>> {
-        // A GPU's `pow` is too loose for sRGB, and a later pass would hide a spent budget.
-        let is_last = exercise.student_pass_index() + 1 == exercise.passes.len();
+        specs: &[FrameSpec],
+    ) -> WorkResult<Vec<Frame>> {
+        // A GPU's `pow` is too loose for sRGB.
         if self.on_device
-            && is_last
             && !exercise.srgb
-            && let Some(frames) = self.frames_on_device(renderer, exercise, pipeline, sheets)?
+            && let Some(frames) = self.frames_on_device(renderer, exercise, pipeline, specs)?
         {
-            return Ok(Ok(frames));
+            return Ok(frames);
         }
         let mut frames = Vec::new();
-        for Sheet { setup, size } in sheets {
-            let pixels = attempt!(renderer.picture(exercise, pipeline, setup, *size));
+        for FrameSpec { setup, size } in specs {
+            let pixels = renderer.picture(exercise, pipeline, setup, *size)?;
             frames.push(Frame::new(&pixels, exercise));
         }
-        Ok(Ok(frames))
+        Ok(frames)
     }
 
     /// None if a loop uses up its budget, since only the floats say which.
@@ -69,31 +65,27 @@ impl Packer {
         renderer: &mut Renderer,
         exercise: &Exercise,
         pipeline: &Pipeline,
-        sheets: &[Sheet],
+        specs: &[FrameSpec],
     ) -> Result<Option<Vec<Frame>>> {
-        let Some(&Sheet { size, .. }) = sheets.first() else {
+        let Some(&FrameSpec { size, .. }) = specs.first() else {
             return Ok(None);
         };
-        let setups = || sheets.iter().map(|sheet| &sheet.setup);
-        if renderer
-            .try_loops(exercise, pipeline, setups(), size)?
-            .is_err()
-        {
-            return Ok(None);
-        }
         let fitting = self.device.take().filter(|d| d.words.size() == size);
         let device = fitting.map_or_else(|| Device::new(&renderer.gl, size), Ok)?;
         let device = self.device.insert(device);
-        for (index, setup) in setups().enumerate() {
-            let targets = renderer.draw(exercise, pipeline, setup, size)?;
-            let picture = &targets[exercise.student_pass_index()].colors[0];
-            device.pack(index, picture, exercise.background)?;
+        for (index, spec) in specs.iter().enumerate() {
+            let Some(target) =
+                unless_failed(renderer.draw_within_budget(exercise, pipeline, &spec.setup, size))?
+            else {
+                return Ok(None);
+            };
+            device.pack(index, &target, exercise.background)?;
         }
         let frame = |index| {
             let texels = device.words.read(index)?;
             Ok((!texels.contains(&EXHAUSTED)).then_some(Frame { size, texels }))
         };
-        (0..sheets.len()).map(frame).collect()
+        (0..specs.len()).map(frame).collect()
     }
 }
 
@@ -103,23 +95,23 @@ impl Device {
         Ok(Device {
             program: Program::new(gl, &stages, None).map_err(Error::msg)?,
             triangle: Mesh::new(gl, &[0_u32; 3], &[0, 1, 2])?,
-            words: Words::new(gl, size)?,
+            words: WordReadback::new(gl, size)?,
         })
     }
 
-    fn pack(&mut self, index: usize, picture: &Texture, background: [f32; 3]) -> Result<()> {
-        for uniform in &self.program.uniforms {
-            let x_axis = match uniform.0.name.as_str() {
-                "background" => Vec3::from(background).extend(0.0),
-                _ => Vec4::splat(MARKER),
-            };
-            let value = Mat4 {
-                x_axis,
-                ..Mat4::ZERO
-            };
-            self.program.set(uniform, &value);
+    fn pack(&mut self, index: usize, target: &Target, background: [f32; 3]) -> Result<()> {
+        let has_signals = [i32::from(target.signals.is_some())];
+        for (name, numbers) in [
+            ("background", Numbers::Floats(&background)),
+            ("signals", Numbers::Ints(&[1])),
+            ("hasSignals", Numbers::Ints(&has_signals)),
+        ] {
+            if let Some(location) = self.program.location(name) {
+                self.program.set(&location, numbers);
+            }
         }
-        picture.bind(0);
+        target.colors[0].bind(0);
+        target.signals.as_ref().unwrap_or(&target.colors[0]).bind(1);
         self.program.bind();
         self.words.record(index, || self.triangle.draw(&[]))
     }
@@ -141,14 +133,17 @@ mod tests {
         let context = Headless::new().unwrap();
         let mut renderer = Renderer::new(&context.gl).unwrap();
         let built = Pipeline::build(&context.gl, exercise, submission);
-        let (pipeline, sheets) = (built.unwrap().unwrap().1, Sheet::all(exercise, 1));
+        let (pipeline, specs) = (built.unwrap().1, FrameSpec::all(exercise, 1));
         let mut packer = Packer {
             on_device: false,
             device: None,
         };
-        let on_device = packer.frames_on_device(&mut renderer, exercise, &pipeline, &sheets);
-        let in_floats = packer.frames(&mut renderer, exercise, &pipeline, &sheets);
-        (on_device.unwrap(), in_floats.unwrap())
+        let on_device = packer.frames_on_device(&mut renderer, exercise, &pipeline, &specs);
+        let in_floats = packer.frames(&mut renderer, exercise, &pipeline, &specs);
+        (
+            on_device.unwrap(),
+            in_floats.map_err(|error| error.into_failure().unwrap()),
+        )
     }
 
     fn in_playground(body: &str) -> (Option<Vec<Frame>>, Result<Vec<Frame>, Failure>) {
@@ -161,7 +156,11 @@ mod tests {
             void main() {{ ivec2 at = ivec2(gl_FragCoord.xy); {body} }}"
         );
         let submission = Submission {
-            stages: [(Stage::Fragment, SourceFile::new("a.frag", &*text))].into(),
+            slots: [(
+                exercise.slot(Stage::Fragment),
+                SourceFile::new("a.frag", &*text),
+            )]
+            .into(),
             includes: Vec::new(),
         };
         both_ways(&exercise, &submission)

@@ -61,7 +61,7 @@ impl Pictures {
             ]);
         }
         Ok(Comparison {
-            view: view.sheet.setup.view.clone(),
+            view: view.spec.setup.view.clone(),
             yours: encode(&view.yours.to_image())?,
             against,
         })

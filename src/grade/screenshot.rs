@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Depth, Frame, Grader, Marked, Sheet, Stamp, unmarked};
+use super::{Detail, Frame, FrameSpec, Grader, Marked, Stamp, unmarked};
 use crate::course::Exercise;
 use crate::scene::Image;
 use crate::shader::SourceFile;
@@ -22,17 +22,17 @@ impl Grader {
         seed: u64,
         assessed: bool,
     ) -> Result<Marked> {
-        let (mut frames, mut notes) = (Vec::<(Sheet, Frame)>::new(), Vec::new());
+        let (mut frames, mut notes) = (Vec::<(FrameSpec, Frame)>::new(), Vec::new());
         for image in images {
             let mut note =
                 |text: &str| notes.push(Finding::new(Kind::Intake, text).in_file(&image.name));
-            let read = read(exercise, image, view, seed).and_then(|(sheet, frame)| {
-                let name = &sheet.setup.view;
+            let read = read(exercise, image, view, seed).and_then(|(spec, frame)| {
+                let name = &spec.setup.view;
                 let first = frames.iter().all(|(other, _)| other.setup.view != *name);
                 ensure!(first, "two pictures show the view `{name}`");
-                Ok((sheet, frame))
+                Ok((spec, frame))
             });
-            let (sheet, frame) = match read {
+            let (spec, frame) = match read {
                 Ok(read) => read,
                 // One student's stray picture is a remark on their work, and stops nothing.
                 Err(error) if assessed => {
@@ -41,8 +41,8 @@ impl Grader {
                 }
                 Err(error) => return Err(error.context(format!("cannot grade {}", image.name))),
             };
-            let name = &sheet.setup.view;
-            if sheet.setup != exercise.setup(exercise.view_index(name)?, sheet.setup.seed) {
+            let name = &spec.setup.view;
+            if spec.setup != exercise.setup(exercise.view_index(name)?, spec.setup.seed) {
                 note("this was taken with another camera, time or uniforms than its graded view");
                 if assessed {
                     continue;
@@ -51,10 +51,10 @@ impl Grader {
             if !image.bytes.starts_with(b"\x89PNG") {
                 note("JPEG changes the colours, so even a right picture may fail; save it as PNG");
             }
-            frames.push((sheet, frame));
+            frames.push((spec, frame));
         }
-        frames.sort_by_key(|(sheet, _)| exercise.view_index(&sheet.setup.view).ok());
-        let mut marked = self.mark_frames(exercise, frames, Depth::Pictures)?;
+        frames.sort_by_key(|(spec, _)| exercise.view_index(&spec.setup.view).ok());
+        let mut marked = self.mark_frames(exercise, frames, Detail::Pictures)?;
         // That rests on which pixels are drawn, and a screenshot does not say.
         marked.appearance = None;
         let verdict = &mut marked.verdict;
@@ -91,7 +91,7 @@ fn read(
     image: &SourceFile,
     view: Option<&str>,
     seed: u64,
-) -> Result<(Sheet, Frame)> {
+) -> Result<(FrameSpec, Frame)> {
     let frame = Frame::from_image(&Image::decode(&image.bytes)?);
     ensure!(
         frame.size.iter().all(|side| *side >= LEAST_SIDE),
@@ -118,7 +118,7 @@ fn read(
         (None, _) => exercise.setup(view_in_name(exercise, image.base_name())?, seed),
     };
     Ok((
-        Sheet {
+        FrameSpec {
             setup,
             size: frame.size,
         },

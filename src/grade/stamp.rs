@@ -8,7 +8,7 @@ use image::RgbImage;
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Exercise, Setup};
-use crate::disk;
+use crate::files;
 
 const KEYWORD: &str = "shadergym";
 const FORMAT: u32 = 1;
@@ -47,7 +47,7 @@ impl Stamp {
 
 /// Makes the file's folder too.
 pub fn save_png(path: &Path, image: &RgbImage, stamp: Option<&Stamp>) -> Result<()> {
-    disk::write(
+    files::write(
         path,
         &encode_image(image, stamp, png::Compression::Balanced)?,
     )

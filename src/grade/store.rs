@@ -1,14 +1,15 @@
 //! Keeps the course's frames in memory, and in a folder that workers share.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::Cursor;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::Instant;
+
+use blake3::Hash;
+use lru::LruCache;
 
 use super::{Frame, encode_png};
-use crate::disk;
+use crate::files;
 
 /// Past this, the frames that have gone unused the longest leave the memory.
 const MEMORY_BYTES: usize = 96 << 20;
@@ -16,8 +17,8 @@ const MEMORY_BYTES: usize = 96 << 20;
 /// A store that cannot be read or written costs time, never a result.
 pub(super) struct Store {
     folder: Option<PathBuf>,
-    /// None for an answer that draws nothing. Each has the time of its last use.
-    frames: HashMap<String, (Option<Rc<Frame>>, Instant)>,
+    /// None for an answer that draws nothing.
+    frames: LruCache<Hash, Option<Rc<Frame>>>,
     bytes: usize,
 }
 
@@ -25,7 +26,7 @@ impl Store {
     pub fn new(folder: Option<PathBuf>) -> Store {
         Store {
             folder,
-            frames: HashMap::new(),
+            frames: LruCache::unbounded(),
             bytes: 0,
         }
     }
@@ -34,47 +35,45 @@ impl Store {
         self.folder.is_some()
     }
 
-    pub fn get(&mut self, key: &str) -> Option<Option<Rc<Frame>>> {
-        if !self.frames.contains_key(key) {
+    pub fn get(&mut self, key: &Hash) -> Option<Option<Rc<Frame>>> {
+        if !self.frames.contains(key) {
             let frame = decode(&std::fs::read(self.path(key)?).ok()?)?;
             self.remember(key, Some(Rc::new(frame)));
         }
-        let (frame, used) = self.frames.get_mut(key)?;
-        *used = Instant::now();
-        Some(frame.clone())
+        self.frames.get(key).cloned()
     }
 
     /// Waits while another worker draws this frame, and keeps others waiting until it is dropped.
-    pub fn claim(&self, key: &str) -> Option<File> {
+    pub fn claim(&self, key: &Hash) -> Option<File> {
         std::fs::create_dir_all(self.folder.as_ref()?).ok()?;
         let claim = File::create(self.path(key)?.with_extension("lock")).ok()?;
         claim.lock().ok().map(|()| claim)
     }
 
-    pub fn put(&mut self, key: &str, frame: Option<Rc<Frame>>) {
+    pub fn put(&mut self, key: &Hash, frame: Option<Rc<Frame>>) {
         if let (Some(path), Some(frame)) = (self.path(key), &frame) {
-            _ = encode(frame).and_then(|bytes| disk::replace(&path, &bytes));
+            _ = encode(frame).and_then(|bytes| files::replace(&path, &bytes));
         }
         self.remember(key, frame);
     }
 
-    fn remember(&mut self, key: &str, frame: Option<Rc<Frame>>) {
+    fn remember(&mut self, key: &Hash, frame: Option<Rc<Frame>>) {
         let bytes = |frame: &Option<Rc<Frame>>| frame.as_ref().map_or(0, |frame| 4 * frame.len());
         while self.bytes > MEMORY_BYTES
-            && let Some((stale, _)) = self.frames.iter().min_by_key(|(_, (_, used))| *used)
-            && let Some((stale, _)) = self.frames.remove(&stale.clone())
+            && let Some((_, stale)) = self.frames.pop_lru()
         {
             self.bytes -= bytes(&stale);
         }
         self.bytes += bytes(&frame);
-        self.frames.insert(key.to_owned(), (frame, Instant::now()));
+        self.frames.put(*key, frame);
     }
 
-    fn path(&self, key: &str) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(format!(
-            "{}.png",
-            &blake3::hash(key.as_bytes()).to_hex()[..32]
-        )))
+    fn path(&self, key: &Hash) -> Option<PathBuf> {
+        Some(
+            self.folder
+                .as_ref()?
+                .join(format!("{}.png", &key.to_hex()[..32])),
+        )
     }
 }
 

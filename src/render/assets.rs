@@ -1,24 +1,24 @@
 //! Meshes and textures on the GPU, each uploaded once.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+
 use std::rc::Rc;
 
 use anyhow::Result;
 use glam::Vec4;
 
-use crate::course::{Exercise, Object, TextureFormat};
+use super::plan::{ImageDescriptor, MeshDescriptor};
+use crate::course::{Files, MeshSource, TextureFormat};
 use crate::gl::{Gl, Mesh, Sampling, Texels, Texture};
 use crate::scene::{Bounds, Image, Model};
 
 pub(super) struct Assets {
     gl: Gl,
-    /// Keys hold where the file is, and whether v runs from the top.
-    models: HashMap<(String, bool), Rc<Uploaded>>,
-    textures: HashMap<(String, bool, TextureFormat), Rc<Texture>>,
+    /// Keys name a file by where it is, since two exercises may have one path.
+    models: HashMap<MeshDescriptor, Rc<Uploaded>>,
+    textures: HashMap<ImageDescriptor, Rc<Texture>>,
     /// One at a time, since they can be huge.
-    users_model: Option<((PathBuf, Bounds, bool), Rc<Uploaded>)>,
-    pub screen: Rc<Uploaded>,
+    users_model: Option<(MeshDescriptor, Rc<Uploaded>)>,
     pub white: Rc<Texture>,
     pub black: Rc<Texture>,
 }
@@ -45,74 +45,68 @@ impl Assets {
             models: HashMap::new(),
             textures: HashMap::new(),
             users_model: None,
-            screen: upload_model(gl, Model::screen_quad(), false, false)?,
+
             white: plain([255; 4])?,
             black: plain([0, 0, 0, 255])?,
         })
     }
 
-    /// The object's own model, or the user's `mesh` fitted into its place.
-    pub fn model(
-        &mut self,
-        exercise: &Exercise,
-        object: &Object,
-        mesh: Option<&PathBuf>,
-    ) -> Result<Rc<Uploaded>> {
-        let top = exercise.uv_from_top();
-        let place = object
-            .mesh
-            .as_ref()
-            .map(|path| exercise.files.describe(path));
-        let key = (
-            format!("{place:?} {:?} {}", object.grid, exercise.srgb),
-            top,
-        );
+    pub fn model(&mut self, files: &Files, mesh: &MeshDescriptor) -> Result<Rc<Uploaded>> {
+        let mut key = MeshDescriptor {
+            replacement: None,
+            ..mesh.clone()
+        };
+        if let MeshSource::File(path) = &mut key.source {
+            *path = files.describe(path);
+        }
         if !self.models.contains_key(&key) {
-            let model = upload_model(&self.gl, exercise.model(object)?, top, exercise.srgb)?;
-            self.models.insert(key.clone(), model);
+            let model = match &mesh.source {
+                MeshSource::File(path) => files.model(path, &|_| {})?,
+                MeshSource::Grid(cells) => Model::grid(*cells),
+                MeshSource::Screen => Model::screen_quad(),
+            };
+            self.models
+                .insert(key.clone(), upload_model(&self.gl, model, mesh)?);
         }
         let own = self.models[&key].clone();
-        let Some(path) = mesh else {
+        let Some(path) = &mesh.replacement else {
             return Ok(own);
         };
-        let key = (path.clone(), own.bounds, top);
+        key.replacement = Some(path.clone());
         let uploaded = match self.users_model.take().filter(|(loaded, _)| *loaded == key) {
             Some((_, uploaded)) => uploaded,
             None => {
                 let mut model = Model::open(path)?;
                 model.fit(own.bounds);
-                upload_model(&self.gl, model, top, exercise.srgb)?
+                upload_model(&self.gl, model, mesh)?
             }
         };
         self.users_model = Some((key, uploaded.clone()));
         Ok(uploaded)
     }
 
-    pub fn texture(
-        &mut self,
-        exercise: &Exercise,
-        path: &str,
-        format: TextureFormat,
-    ) -> Result<Rc<Texture>> {
-        let key = (
-            exercise.files.describe(path),
-            exercise.uv_from_top(),
-            format,
-        );
+    pub fn texture(&mut self, files: &Files, image: &ImageDescriptor) -> Result<Rc<Texture>> {
+        let key = ImageDescriptor {
+            path: files.describe(&image.path),
+            ..image.clone()
+        };
         if !self.textures.contains_key(&key) {
-            let texture = upload_image(&self.gl, &exercise.image(path)?, key.1, format)?;
+            let texture = upload_image(
+                &self.gl,
+                &files.image(&image.path)?,
+                image.v_from_top,
+                image.format,
+            )?;
             self.textures.insert(key.clone(), texture);
         }
         Ok(self.textures[&key].clone())
     }
 }
 
-fn upload_model(gl: &Gl, mut model: Model, v_from_top: bool, srgb: bool) -> Result<Rc<Uploaded>> {
-    let format = if srgb {
-        TextureFormat::Srgb
-    } else {
-        TextureFormat::Byte
-    };
+fn upload_model(gl: &Gl, mut model: Model, mesh: &MeshDescriptor) -> Result<Rc<Uploaded>> {
+    let MeshDescriptor {
+        v_from_top, format, ..
+    } = *mesh;
     let mut textures = HashMap::new();
     let mut parts = Vec::new();
     for part in &mut model.parts {

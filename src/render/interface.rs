@@ -1,126 +1,174 @@
 //! Finds the uniforms and attributes that a stage uses and the exercise does not supply as declared.
 
-use crate::course::Exercise;
-use crate::shader::lexer::{closing, text_at, tokens};
-use crate::shader::outline::{Global, Outline};
-use crate::shader::{Stage, Unit, binding_number, plain};
+use super::inputs::{Source, UniformInput, goes_by_number};
+use super::plan::earlier_target;
+use crate::course::{Binding, Exercise, Uniform};
+use crate::shader::spirv::{UniformLeaf, Variable};
+use crate::shader::{CheckedStage, Stage, unmangle};
 use crate::verdict::{Finding, Kind, nearest};
 
 /// A message, and help.
 type Fault = (String, String);
 
-pub(super) fn check(exercise: &Exercise, unit: &Unit) -> Vec<Finding> {
-    let (whole, text_start) = unit.whole();
-    let outline = Outline::of(&whole);
-    let finding = |global: &Global| {
-        let (message, help) = if global.has("uniform") && !exercise.bindings.is_empty() {
-            binding(exercise, &outline, global)?
-        } else if global.has("uniform") && !global.is_block() && !global.initialized {
-            uniform(exercise, global).filter(|_| outline.uses(global))?
-        } else if global.has("in") && unit.stage == Stage::Vertex {
-            attribute(exercise, global).filter(|_| outline.uses(global))?
-        } else {
+/// `pass` is the number of the stage's pass.
+pub(super) fn check(exercise: &Exercise, stage: &CheckedStage, pass: usize) -> Vec<Finding> {
+    let mut findings = unfilled_targets(exercise, stage, pass);
+    let mut add = |variable: &Variable, name: &str, fault: Option<Fault>| {
+        let finding = fault.map(|(message, help)| {
+            stage
+                .finding_at_name(Kind::Interface, variable.line, name, &message)
+                .with_help(help)
+        });
+        // The elements of an array have one fault between them.
+        findings.extend(finding.filter(|new| {
+            !findings.iter().any(|old| {
+                (old.line, old.column) == (new.line, new.column) && old.line.is_some() || old == new
+            })
+        }));
+    };
+    if stage.stage == Stage::Vertex {
+        for (_, input) in stage.interface.attributes() {
+            add(input, &input.name, attribute(exercise, input));
+        }
+    }
+    for (variable, leaf, source) in uniform_reads(exercise, stage) {
+        match variable.binding.filter(|_| goes_by_number(exercise, stage)) {
+            Some(number) => add(
+                variable,
+                &variable.name,
+                binding(exercise, variable, number),
+            ),
+            // A push constant has no binding, and no exercise can supply one.
+            None if variable.has_default
+                || variable.is_block && goes_by_number(exercise, stage) => {}
+            None => add(variable, leaf.member(), uniform(exercise, &leaf, &source)),
+        }
+    }
+    findings.sort_by_key(|finding| finding.line);
+    findings
+}
+
+/// Reads of a target that this pass or a later one fills.
+pub(super) fn unfilled_targets(
+    exercise: &Exercise,
+    stage: &CheckedStage,
+    pass: usize,
+) -> Vec<Finding> {
+    let finding = |(variable, leaf, source): (&Variable, UniformLeaf, Source)| {
+        let Source::Named(name) = source else {
             return None;
         };
-        let offset = outline.tokens[global.at].start.saturating_sub(text_start);
-        Some(
-            unit.finding(Kind::Interface, offset, message)
-                .with_help(help),
-        )
+        let Uniform::Target(target) = exercise.uniform(&name)? else {
+            return None;
+        };
+        let writer = match exercise.passes[pass].targets.contains(target) {
+            true => "it writes itself",
+            false => "only a later pass writes",
+        };
+        let message = format!(
+            "pass {} reads the target `{target}`, which {writer}",
+            pass + 1
+        );
+        let finding =
+            stage.finding_at_name(Kind::Interface, variable.line, leaf.member(), &message);
+        earlier_target(exercise, target, pass)
+            .is_none()
+            .then(|| finding.with_help("a pass can read only the targets of those before it"))
     };
-    outline.globals.iter().filter_map(finding).collect()
+    uniform_reads(exercise, stage).filter_map(finding).collect()
 }
 
 /// A geometry stage that does not take triangles links, and then the driver refuses to draw.
-pub(super) fn wrong_primitive(unit: &Unit) -> Option<Finding> {
-    let tokens = tokens(&unit.text);
-    let is_layout = |at: &usize| tokens[*at].text == "layout" && unit.stage == Stage::Geometry;
-    let primitive = (0..tokens.len()).filter(is_layout).find_map(|at| {
-        let close = closing(&tokens, at + 1);
-        let others = ["points", "lines", "lines_adjacency", "triangles_adjacency"];
-        let named = tokens[at..close]
-            .iter()
-            .find(|token| others.contains(&token.text));
-        named.filter(|_| text_at(&tokens, close + 1) == "in")
-    })?;
-    let message = format!(
-        "the geometry stage takes `{}`, and the exercise draws triangles",
-        primitive.text
-    );
+pub(super) fn wrong_primitive(stage: &CheckedStage) -> Option<Finding> {
+    let input = stage
+        .interface
+        .geometry
+        .map(|geometry| geometry.input)
+        .filter(|input| *input != "triangles")?;
+    let message = format!("the geometry stage takes `{input}`, and the exercise draws triangles");
     Some(
-        unit.finding(Kind::Interface, primitive.start, message)
+        stage
+            .finding_at_name(Kind::Interface, 0, input, &message)
             .with_help("write `layout(triangles) in;`"),
     )
 }
 
-fn uniform(exercise: &Exercise, global: &Global) -> Option<Fault> {
-    let name = plain(global.name);
-    match exercise.uniform(&name).map(|uniform| uniform.types()) {
-        Some(types) if types.contains(&global.ty) => None,
-        Some(types) => Some((
-            format!(
-                "the uniform `{name}` is declared as a {}, and the exercise supplies a {}",
-                global.ty, types[0]
-            ),
-            format!("write `uniform {} {name};`", types[0]),
-        )),
-        None => {
-            let fitting = exercise
-                .uniforms
-                .iter()
-                .filter(|(_, u)| u.types().contains(&global.ty));
-            let fitting: Vec<_> = fitting.map(|(name, _)| name.as_str()).collect();
-            let all: Vec<_> = exercise.uniforms.keys().map(String::as_str).collect();
-            let message =
-                format!("the exercise does not supply the uniform `{name}`, so it reads as zero");
-            Some((
-                message,
-                suggestion(&name, if fitting.is_empty() { &all } else { &fitting }),
-            ))
-        }
-    }
+fn uniform_reads<'s>(
+    exercise: &Exercise,
+    stage: &'s CheckedStage,
+) -> impl Iterator<Item = (&'s Variable, UniformLeaf, Source)> {
+    let uniforms = stage
+        .interface
+        .uniforms
+        .iter()
+        .enumerate()
+        .filter(|(_, uniform)| uniform.is_used);
+    uniforms.flat_map(move |(place, variable)| {
+        let leaves = stage
+            .module
+            .uniform_leaves(variable)
+            .into_iter()
+            .filter(|leaf| leaf.is_used);
+        leaves.map(move |leaf| {
+            let source = UniformInput::new(exercise, stage, place, &leaf).source;
+            (variable, leaf, source)
+        })
+    })
 }
 
-fn attribute(exercise: &Exercise, global: &Global) -> Option<Fault> {
-    let name = plain(global.name);
+fn uniform(exercise: &Exercise, leaf: &UniformLeaf, source: &Source) -> Option<Fault> {
+    let (name, ty) = (unmangle(&leaf.name), leaf.ty.to_string());
+    if let Source::Named(supplied) = source {
+        let types = exercise.uniform(supplied)?.types();
+        let message = format!(
+            "the uniform `{name}` is declared as a {ty}, and the exercise supplies a {}",
+            types[0]
+        );
+        return (!types.contains(&ty.as_str()))
+            .then(|| (message, format!("write `uniform {} {supplied};`", types[0])));
+    }
+    let fitting = exercise
+        .uniforms
+        .iter()
+        .filter(|(_, uniform)| uniform.types().contains(&ty.as_str()));
+    let fitting: Vec<_> = fitting.map(|(name, _)| name.as_str()).collect();
+    let all: Vec<_> = exercise.uniforms.keys().map(String::as_str).collect();
+    Some((
+        format!("the exercise does not supply the uniform `{name}`, so it reads as zero"),
+        suggestion(
+            &unmangle(leaf.member()),
+            if fitting.is_empty() { &all } else { &fitting },
+        ),
+    ))
+}
+
+fn attribute(exercise: &Exercise, input: &Variable) -> Option<Fault> {
+    let name = unmangle(&input.name);
     let supplied: Vec<_> = exercise.attributes.keys().map(String::as_str).collect();
     let message =
         format!("the exercise does not supply the attribute `{name}`, so it reads as zero");
     exercise
-        .stream(&name, global.location)
+        .stream(&name, input.location)
         .is_none()
         .then(|| (message, suggestion(&name, &supplied)))
 }
 
 /// Under Vulkan's rules, where numbers count and names do not.
-fn binding(exercise: &Exercise, outline: &Outline, global: &Global) -> Option<Fault> {
-    let layout = |key: &str| {
-        let at = global
-            .statement
-            .clone()
-            .find(|&at| outline.text(at) == key && outline.text(at + 1) == "=")?;
-        text_at(&outline.tokens, at + 2).parse::<u32>().ok()
-    };
-    let (set, number) = binding_number(global.name)
-        .or_else(|| Some((layout("set").unwrap_or(0), layout("binding")?)))?;
-    let members = exercise
-        .bindings
-        .get(&number.to_string())
-        .filter(|_| set == 0);
-    let holds_block = members.map(|members| members.iter().any(|m| m.layout().is_some()));
-    let unused = global.ty == "sampler" || !global.is_block() && !outline.uses(global);
-    if unused || holds_block == Some(global.is_block()) {
+fn binding(exercise: &Exercise, variable: &Variable, (set, number): (u32, u32)) -> Option<Fault> {
+    let supplied = exercise.bindings.get(&number).filter(|_| set == 0);
+    if supplied.map(Binding::is_block) == Some(variable.is_block) {
         return None;
     }
-    let describe = |(number, members): (&String, &Vec<crate::course::Member>)| {
-        let members: Vec<_> = members
+    let describe = |(number, binding): (&u32, &Binding)| {
+        let members: Vec<_> = binding
+            .members
             .iter()
             .map(|m| format!("{} {}", m.ty, m.name))
             .collect();
         format!("{number}: {}", members.join(", "))
     };
     let all: Vec<_> = exercise.bindings.iter().map(describe).collect();
-    let kind = if global.is_block() {
+    let kind = if variable.is_block {
         "block"
     } else {
         "sampler"

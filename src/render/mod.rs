@@ -1,20 +1,28 @@
 //! The one render function: (exercise, program, setup, size) in, frame out.
 //!
-//! [`read_stages`] and [`Pipeline::build`] read a student's text, so they belong in a worker.
-//! A [`Renderer`] draws a pipeline.
+//! [`plan`] says what a frame draws, as plain data. [`LoweredPasses`] holds the GLSL and says which
+//! of the plan's values each input reads; making one reads a student's text, so that belongs in a
+//! worker. A [`Pipeline`] is its programs on a driver, and a [`Renderer`] runs those over a plan.
 
 mod assets;
-mod bind;
+#[cfg(test)]
+mod builtin_tests;
+mod inputs;
 mod interface;
+mod lowered;
 mod pipeline;
-mod prepare;
+mod plan;
 #[cfg(test)]
 mod properties;
 mod renderer;
+mod stages;
+mod targets;
 #[cfg(test)]
 mod tests;
-mod values;
+mod transforms;
 
+pub use lowered::LoweredPasses;
 pub use pipeline::Pipeline;
-pub use prepare::{Prepared, read_stages};
-pub use renderer::{Inspection, Renderer};
+pub use plan::plan;
+pub use renderer::{Inspection, Rendered, Renderer};
+pub use stages::read_stages;

@@ -1,136 +1,181 @@
-//! The driver's programs for one submission.
+//! The driver's programs for one submission, and giving each its inputs for a draw.
 
-use super::{Prepared, interface, read_stages};
-use crate::course::Exercise;
-use crate::gl::{Gl, Program};
-use crate::shader::{Glsl, Stage, Submission, TAP_VARYING, Unit, exhausted_loop, plain};
-use crate::verdict::{Attempt, Failure, Finding, Kind, Outcome};
+use std::mem::offset_of;
+
+use anyhow::anyhow;
+
+use super::LoweredPasses;
+use super::inputs::UniformInput;
+use super::lowered::BoundProgram;
+use crate::course::{Exercise, Stream};
+use crate::gl::{Attribute, Gl, Location, Numbers, Program};
+use crate::scene::Vertex;
+use crate::shader::spirv::Scalar;
+use crate::shader::{CAPTURED_OUTPUT, Signal, Stage, Submission};
+use crate::verdict::{Failure, Finding, Kind, Outcome, WorkResult};
 
 pub struct Pipeline {
-    pub(super) passes: Vec<Program>,
-    pub(super) loops: Vec<Finding>,
-    pub(super) taps: Vec<(Program, Vec<Finding>)>,
+    pub(super) passes: Vec<PassPrograms>,
+    /// See [`LoweredPasses::has_loops`].
+    pub(super) has_loops: bool,
+}
+
+pub(super) struct PassPrograms {
+    pub program: LinkedProgram,
+    pub loop_checks: Vec<LinkedProgram>,
+}
+
+pub(super) struct LinkedProgram {
+    pub program: Program,
+    pub attributes: Vec<Attribute>,
+    /// Those that the driver has a use for.
+    pub uniforms: Vec<(UniformInput, Location)>,
+    /// It ends before the fragment stage, and so draws nothing.
+    pub is_captured: bool,
+    pub has_signals: bool,
+    pub geometry_invocations: Option<usize>,
+    loops: Vec<Finding>,
 }
 
 impl Pipeline {
-    /// Reads, budgets and compiles a submission. Valid code that this driver refuses gets two more
-    /// tries: recompiled through SPIR-V, and then, on a software renderer, without its budget.
+    /// Reads, lowers and compiles a submission.
     pub fn build(
         gl: &Gl,
         exercise: &Exercise,
         submission: &Submission,
-    ) -> Attempt<(Prepared, Pipeline)> {
-        let units = attempt!(read_stages(exercise, submission, ""));
-        let compile = |prepared: Result<Prepared, Failure>| {
-            prepared.and_then(|prepared| Ok((Pipeline::new(gl, &prepared)?, prepared)))
-        };
-        let (pipeline, mut prepared) = match compile(Prepared::from_stages(exercise, &units)?) {
-            Ok(built) => built,
-            Err(refusal) => {
-                let recompiled: Vec<_> = units.iter().map(Unit::recompiled).collect();
-                let mut retried = compile(Prepared::from_stages(exercise, &recompiled)?);
-                if retried.is_err() {
-                    retried = compile(Prepared::unguarded(exercise, &units)?);
-                }
-                let Ok((pipeline, mut prepared)) = retried else {
-                    return Ok(Err(refusal));
-                };
-                let help = if prepared.unguarded {
-                    "it ran without a loop budget"
-                } else {
-                    "it ran after being recompiled"
-                };
-                let warn = |finding| {
-                    Finding {
-                        kind: Kind::Portability,
-                        ..finding
-                    }
-                    .with_help(help)
-                };
-                prepared
-                    .warnings
-                    .extend(refusal.findings.into_iter().map(warn));
-                (pipeline, prepared)
-            }
-        };
-        for unit in &units {
-            prepared.warnings.extend(
-                unit.warnings
-                    .iter()
-                    .cloned()
-                    .chain(interface::check(exercise, unit)),
-            );
-        }
-        Ok(Ok((prepared, pipeline)))
+    ) -> WorkResult<(LoweredPasses, Pipeline)> {
+        let lowered = LoweredPasses::of(exercise, submission)?;
+        Pipeline::new(gl, &lowered).map(|pipeline| (lowered, pipeline))
     }
 
-    pub fn new(gl: &Gl, prepared: &Prepared) -> Result<Pipeline, Failure> {
-        if prepared.unguarded && !gl.is_software() {
-            let why = "this shader cannot be given a loop budget, so it runs on the software renderer only";
-            return Err(Failure::compile(vec![Finding::new(Kind::Portability, why)]));
+    pub fn new(gl: &Gl, lowered: &LoweredPasses) -> WorkResult<Pipeline> {
+        let mut passes = Vec::new();
+        for pass in &lowered.passes {
+            let link = |bound| LinkedProgram::new(gl, bound);
+            passes.push(PassPrograms {
+                program: link(&pass.program)?,
+                loop_checks: pass
+                    .loop_checks
+                    .iter()
+                    .map(link)
+                    .collect::<Result<_, _>>()?,
+            });
         }
-        let passes = prepared.passes.iter().map(|glsl| program(gl, glsl, None));
-        let taps = (prepared.taps.iter()).map(|tap| {
-            Ok((
-                program(gl, &tap.glsl, Some(TAP_VARYING))?,
-                tap.loops.clone(),
-            ))
-        });
         Ok(Pipeline {
-            passes: passes.collect::<Result<_, _>>()?,
-            loops: prepared.loops.clone(),
-            taps: taps.collect::<Result<_, Failure>>()?,
+            passes,
+            has_loops: lowered.has_loops(),
         })
     }
 }
 
-/// Fails with the loop that most of the exhausted `values` blame, if there are any.
-pub(super) fn check_budget(values: &[[f32; 4]], loops: &[Finding]) -> Result<(), Failure> {
-    let mut votes = vec![0_usize; loops.len()];
-    for blamed in values.iter().filter_map(exhausted_loop) {
-        votes
-            .get_mut(blamed)
-            .into_iter()
-            .for_each(|vote| *vote += 1);
+impl LinkedProgram {
+    fn new(gl: &Gl, BoundProgram { glsl, inputs }: &BoundProgram) -> WorkResult<LinkedProgram> {
+        let is_captured = !glsl.stages.contains_key(&Stage::Fragment);
+        // If the driver refuses them apart, linking them together succeeds or says why.
+        let separable = glsl
+            .separable
+            .as_ref()
+            .and_then(|[vertex, fragment]| Program::separable(gl, vertex, fragment));
+        let together = || {
+            let kinds = [
+                glow::VERTEX_SHADER,
+                glow::GEOMETRY_SHADER,
+                glow::FRAGMENT_SHADER,
+            ];
+            let stages: Vec<_> = glsl
+                .stages
+                .iter()
+                .map(|(stage, text)| (kinds[*stage as usize], text.as_str()))
+                .collect();
+            Program::new(gl, &stages, is_captured.then_some(CAPTURED_OUTPUT))
+        };
+        let program = match separable.map_or_else(together, Ok) {
+            Ok(program) => program,
+            // The machine's lack must not become a mark.
+            Err(_) if !gl.has_4_1() => {
+                return Err(anyhow!(
+                    "this shader needs OpenGL 4.1, and the driver is {}",
+                    gl.renderer()
+                )
+                .into());
+            }
+            Err(log) => return Err(refusal(&log).into()),
+        };
+        let locate = |input: &UniformInput| Some((input.clone(), program.location(&input.path)?));
+        Ok(LinkedProgram {
+            attributes: inputs.attributes.iter().map(attribute).collect(),
+            uniforms: inputs.uniforms.iter().filter_map(locate).collect(),
+            program,
+            is_captured,
+            has_signals: glsl.has_signals,
+            geometry_invocations: glsl.geometry_invocations,
+            loops: glsl.loops.clone(),
+        })
     }
-    match votes
-        .iter()
-        .zip(loops)
-        .filter(|(votes, _)| **votes > 0)
-        .max_by_key(|(votes, _)| **votes)
-    {
-        Some((_, finding)) => Err(Failure::new(Outcome::Timeout, finding.clone())),
-        None => Ok(()),
+
+    /// `words` are those of [`UniformInput::words`].
+    pub fn set(&self, (input, location): &(UniformInput, Location), words: &[u32]) {
+        let Some(ty) = input.ty else { return };
+        let numbers = match ty.scalar {
+            Scalar::Float if ty.columns > 1 => Numbers::Matrix {
+                columns: ty.columns as usize,
+                floats: bytemuck::cast_slice(words),
+            },
+            Scalar::Float => Numbers::Floats(bytemuck::cast_slice(words)),
+            Scalar::Int | Scalar::Bool => Numbers::Ints(bytemuck::cast_slice(words)),
+            Scalar::Uint => Numbers::Uints(words),
+            Scalar::Double => return,
+        };
+        self.program.set(location, numbers);
+    }
+
+    /// Fails with the loop that most of the `signals` blame, if any does.
+    pub fn check_budget(&self, signals: impl IntoIterator<Item = f32>) -> Result<(), Failure> {
+        let mut votes = vec![0_usize; self.loops.len()];
+        for signal in signals {
+            if let Signal::Exhausted(blamed) = signal.into()
+                && let Some(vote) = votes.get_mut(blamed)
+            {
+                *vote += 1;
+            }
+        }
+        let blamed = votes
+            .iter()
+            .zip(&self.loops)
+            .filter(|(votes, _)| **votes > 0)
+            .max_by_key(|(votes, _)| **votes);
+        blamed.map_or(Ok(()), |(_, finding)| {
+            Err(Failure::new(Outcome::Timeout, finding.clone()))
+        })
     }
 }
 
-fn program(gl: &Gl, glsl: &Glsl, feedback: Option<&str>) -> Result<Program, Failure> {
-    // If the driver refuses them apart, linking them together succeeds or says why.
-    if let Some([vertex, fragment]) = &glsl.apart
-        && let Some(program) = Program::apart(gl, vertex, fragment)
-    {
-        return Ok(program);
-    }
-    let kind = |stage: &Stage| match stage {
-        Stage::Vertex => glow::VERTEX_SHADER,
-        Stage::Geometry => glow::GEOMETRY_SHADER,
-        Stage::Fragment => glow::FRAGMENT_SHADER,
+fn attribute(&(location, stream): &(u32, Stream)) -> Attribute {
+    let (offset_bytes, components) = match stream {
+        Stream::Position => (offset_of!(Vertex, position), 3),
+        Stream::Normal => (offset_of!(Vertex, normal), 3),
+        Stream::Tangent => (offset_of!(Vertex, tangent), 3),
+        Stream::Binormal => (offset_of!(Vertex, binormal), 3),
+        Stream::Uv => (offset_of!(Vertex, uv), 2),
+        Stream::Color => (offset_of!(Vertex, color), 4),
     };
-    let stages: Vec<_> = glsl
-        .stages
-        .iter()
-        .map(|(stage, text)| (kind(stage), text.as_str()))
+    Attribute {
+        location,
+        offset_bytes,
+        components,
+    }
+}
+
+/// Valid code can still pass a limit of the driver's own, such as on the number of samplers.
+fn refusal(log: &str) -> Failure {
+    let errors: Vec<_> = log
+        .lines()
+        .filter(|line| !line.contains("warning"))
+        .take(5)
         .collect();
-    Program::new(gl, &stages, feedback).map_err(|log| {
-        let log: Vec<_> = log
-            .lines()
-            .filter(|line| !line.contains("warning"))
-            .take(5)
-            .collect();
-        let message = format!(
-            "the driver refuses this program: {}",
-            plain(log.join("\n").trim())
-        );
-        Failure::compile(vec![Finding::new(Kind::Compile, message)])
-    })
+    let message = format!(
+        "the driver refuses this program: {}",
+        errors.join("\n").trim()
+    );
+    Failure::compile(vec![Finding::new(Kind::Compile, message)])
 }

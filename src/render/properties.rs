@@ -3,13 +3,11 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::{Pipeline, Prepared, Renderer, read_stages};
+use super::{LoweredPasses, Pipeline, Renderer};
 use crate::course::{Course, Exercise, PLAYGROUND};
 use crate::gl::Headless;
-use crate::shader::{Glsl, SourceFile, Stage, Submission};
+use crate::shader::{SourceFile, Stage, Submission};
 use crate::verdict::Failure;
-
-const VERTEX: &str = include_str!("../../shaders/screen.vert");
 
 fn runner(cases: u32) -> TestRunner {
     TestRunner::new(Config {
@@ -21,18 +19,17 @@ fn runner(cases: u32) -> TestRunner {
     })
 }
 
-fn prepare(exercise: &Exercise, text: &str) -> Result<Prepared, Failure> {
-    let stages = [(Stage::Fragment, SourceFile::new("a.frag", text))].into();
-    let units = read_stages(
-        exercise,
-        &Submission {
-            stages,
-            includes: Vec::new(),
-        },
-        "",
-    )
-    .unwrap()?;
-    Prepared::from_stages(exercise, &units).unwrap()
+fn prepare(exercise: &Exercise, text: &str) -> Result<LoweredPasses, Failure> {
+    let slots = [(
+        exercise.slot(Stage::Fragment),
+        SourceFile::new("a.frag", text),
+    )]
+    .into();
+    let submission = Submission {
+        slots,
+        includes: Vec::new(),
+    };
+    LoweredPasses::of(exercise, &submission).map_err(|error| error.into_failure().unwrap())
 }
 
 /// Puts the operands in place of `$0`, `$1` and so on.
@@ -114,35 +111,33 @@ fn guarding_and_lowering_never_change_a_picture() {
     let context = Headless::new().unwrap();
     let renderer = std::cell::RefCell::new(Renderer::new(&context.gl).unwrap());
     let exercise = Course::open(None).unwrap().exercise(PLAYGROUND).unwrap();
-    let draw = |prepared: &Prepared| {
-        let pipeline = Pipeline::new(&context.gl, prepared).unwrap();
+    let draw = |lowered: &LoweredPasses| {
+        let pipeline = Pipeline::new(&context.gl, lowered).unwrap();
         renderer
             .borrow_mut()
             .picture(&exercise, &pipeline, &exercise.setup(0, 0), [8, 8])
             .unwrap()
-            .unwrap()
+            .color
     };
-    // The last has to go through SPIR-V.
+
     let headers = [
         "#version 130",
         "#version 330 core",
-        "#version 450",
+        "#version 300 es\nprecision highp float;",
         "#version 460\nconst int spare[2][1] = {{1}, {2}};",
     ];
     let outcome = runner(40).run(&prop::collection::vec(statements(), 1..4), |body| {
         let body = body.join("\n");
-        let untouched = [
-            (Stage::Vertex, VERTEX.to_owned()),
-            (Stage::Fragment, shader(headers[1], &body)),
-        ];
-        let passes = vec![Glsl::from(untouched)];
-        let expected = draw(&Prepared {
-            passes,
-            ..Prepared::default()
-        });
+        // The driver gets the same text untouched, after the playground's vertex stage.
+        let mut untouched = prepare(&exercise, &shader(headers[1], "")).unwrap();
+        let glsl = &mut untouched.passes[0].program.glsl;
+        glsl.stages
+            .insert(Stage::Fragment, shader("#define uv sg_vertex_out0", &body));
+        (glsl.separable, glsl.has_signals) = (None, false);
+        let expected = draw(&untouched);
         for header in headers {
-            let prepared = prepare(&exercise, &shader(header, &body)).unwrap();
-            prop_assert!(draw(&prepared) == expected, "{header}");
+            let lowered = prepare(&exercise, &shader(header, &body)).unwrap();
+            prop_assert!(draw(&lowered) == expected, "{header}");
         }
         Ok(())
     });

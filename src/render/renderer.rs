@@ -1,28 +1,36 @@
-//! Runs an exercise's passes into float targets.
+//! Runs a pipeline over the plan of a frame.
 
 use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::Pipeline;
-use super::assets::{Assets, Uploaded};
-use super::bind::{self, Sources};
-use super::pipeline::check_budget;
-use super::values::Transforms;
-use crate::course::{Draw, Exercise, Object, Pass, Setup};
-use crate::gl::{Attribute, Gl, Mesh, Pixels, Program, Sampling, Target, Texels, Texture};
-use crate::verdict::Attempt;
+use super::assets::{Assets, Part};
+use super::inputs::Source;
+use super::pipeline::LinkedProgram;
+use super::plan::{DrawPlan, FramePlan, PassPlan, TextureSource, Value};
+use super::targets::Targets;
+use super::{Pipeline, plan};
+use crate::course::{Exercise, Setup};
+use crate::gl::{Gl, Mesh, Numbers, Pixels, Sampling, Target, Texels, Texture};
+use crate::shader::Signal;
+use crate::verdict::WorkResult;
 
 /// The side of the frame that a shader with loops draws first. At full size an endless loop would
 /// take minutes to use up every pixel's budget on a software renderer.
 const TRIAL_SIDE: u32 = 24;
-/// Targets that are kept for reuse.
-const SPARE_TARGETS: usize = 6;
 
 pub struct Renderer {
     pub gl: Gl,
     assets: Assets,
-    spare: Vec<Rc<Target>>,
+    targets: Targets,
+}
+
+/// The last pass's target, read back.
+pub struct Rendered {
+    /// Linear where the exercise is sRGB.
+    pub color: Pixels,
+    /// One for each pixel, or none at all.
+    pub signals: Vec<f32>,
 }
 
 /// The inputs of a draw that reports values.
@@ -30,29 +38,31 @@ pub struct Renderer {
 pub struct Inspection<'a> {
     /// What `sg_control` holds.
     pub control: &'a Pixels,
+    /// What a pixel holds where nothing is drawn.
+    pub clear: [f32; 4],
     /// (x, y, width, height) from the bottom left: the only part that is drawn and read.
     pub crop: Option<[u32; 4]>,
 }
 
-/// What all draws of one frame share.
-struct Scene<'a> {
-    exercise: &'a Exercise,
-    setup: &'a Setup,
-    size: [u32; 2],
+/// A frame that is being drawn.
+struct Progress<'a> {
+    plan: FramePlan<'a>,
     control: Option<Texture>,
     /// One for each pass drawn so far.
     targets: Vec<Rc<Target>>,
 }
 
-impl<'a> Scene<'a> {
-    fn new(exercise: &'a Exercise, setup: &'a Setup, size: [u32; 2]) -> Scene<'a> {
-        Scene {
-            exercise,
-            setup,
-            size,
+impl<'a> Progress<'a> {
+    fn new(plan: FramePlan<'a>) -> Progress<'a> {
+        Progress {
+            plan,
             control: None,
             targets: Vec::new(),
         }
+    }
+
+    fn next_pass(&self) -> &PassPlan<'a> {
+        &self.plan.passes[self.targets.len()]
     }
 }
 
@@ -61,12 +71,11 @@ impl Renderer {
         Ok(Renderer {
             gl: gl.clone(),
             assets: Assets::new(gl)?,
-            spare: Vec::new(),
+            targets: Targets::default(),
         })
     }
 
-    /// Draws every pass, and gives their targets. The last one's is the picture: linear where the
-    /// exercise is sRGB, and with alpha -1 on the background. Targets are reused once dropped.
+    /// Draws every pass, and gives their targets, which are reused once dropped.
     pub fn draw(
         &mut self,
         exercise: &Exercise,
@@ -74,10 +83,11 @@ impl Renderer {
         setup: &Setup,
         size: [u32; 2],
     ) -> Result<Vec<Rc<Target>>> {
-        let mut scene = Scene::new(exercise, setup, size);
-        let [red, green, blue] = exercise.background;
-        self.draw_passes(&mut scene, pipeline, [red, green, blue, -1.0], None)?;
-        Ok(scene.targets)
+        let mut frame = Progress::new(plan(exercise, setup, size));
+        for pass in &pipeline.passes {
+            self.draw_next(&mut frame, &pass.program, None)?;
+        }
+        Ok(frame.targets)
     }
 
     /// Draws the picture and reads it back, unless a loop in any stage uses up its budget.
@@ -87,51 +97,35 @@ impl Renderer {
         pipeline: &Pipeline,
         setup: &Setup,
         size: [u32; 2],
-    ) -> Attempt<Pixels> {
-        let student = exercise.student_pass_index();
-        attempt!(self.try_loops(exercise, pipeline, [setup], size));
-        let targets = self.draw(exercise, pipeline, setup, size)?;
-        let mut pixels = targets[student].read(0);
-        if !pipeline.loops.is_empty() {
-            attempt!(Ok(check_budget(&pixels.values, &pipeline.loops)));
+    ) -> WorkResult<Rendered> {
+        let target = self.draw_within_budget(exercise, pipeline, setup, size)?;
+        let signals = target.read_signals(target.whole());
+        for last in pipeline.passes.last().iter() {
+            last.program.check_budget(signals.iter().copied())?;
         }
-        if let Some(last) = targets[student + 1..].last() {
-            pixels = last.read(0);
-        }
-        Ok(Ok(pixels))
+        Ok(Rendered {
+            color: target.read(0),
+            signals,
+        })
     }
 
-    /// Fails if a loop uses up its budget in an earlier stage, or in a small frame.
-    pub fn try_loops<'a>(
+    /// The same without reading anything of the last target, whose signals are left to the caller.
+    pub fn draw_within_budget(
         &mut self,
         exercise: &Exercise,
         pipeline: &Pipeline,
-        setups: impl IntoIterator<Item = &'a Setup>,
+        setup: &Setup,
         size: [u32; 2],
-    ) -> Attempt<()> {
-        if pipeline.loops.is_empty() && pipeline.taps.is_empty() {
-            return Ok(Ok(()));
+    ) -> WorkResult<Rc<Target>> {
+        if pipeline.has_loops {
+            self.draw_checking(plan(exercise, setup, [TRIAL_SIDE; 2]), pipeline, true)?;
         }
-        let student = exercise.student_pass_index();
-        for setup in setups {
-            let mut trial = Scene::new(exercise, setup, [TRIAL_SIDE; 2]);
-            self.draw_passes(&mut trial, pipeline, [0.0; 4], None)?;
-            for (program, loops) in &pipeline.taps {
-                let mut scene = Scene::new(exercise, setup, size);
-                scene.targets = trial.targets[..student].to_vec();
-                attempt!(Ok(check_budget(&self.tap(&scene, program)?, loops)));
-            }
-            if !pipeline.loops.is_empty() {
-                let pixels = trial.targets[student].read(0);
-                attempt!(Ok(check_budget(&pixels.values, &pipeline.loops)));
-            }
-        }
-        Ok(Ok(()))
+        self.draw_checking(plan(exercise, setup, size), pipeline, false)
     }
 
-    /// Runs a pipeline from [`Prepared::reporting`](super::Prepared::reporting). A fragment stage
-    /// gives a frame, zero where nothing is drawn. Another gives one row, with a value for each
-    /// vertex or geometry invocation of each object in turn.
+    /// Runs a pipeline from [`LoweredPasses::reporting`](super::LoweredPasses::reporting). A fragment
+    /// stage gives a frame, with NaN where its budget ran out. Another gives one row, with a value for
+    /// each vertex or geometry invocation of each object in turn.
     pub fn inspect(
         &mut self,
         exercise: &Exercise,
@@ -140,20 +134,36 @@ impl Renderer {
         size: [u32; 2],
         inspection: Inspection,
     ) -> Result<Pixels> {
+        let mut frame = Progress::new(plan(exercise, setup, size));
         let floats = Texels::Floats(inspection.control.values.as_flattened());
-        let control = Texture::new(&self.gl, inspection.control.size, floats, Sampling::Exact)?;
-        let mut scene = Scene::new(exercise, setup, size);
-        scene.control = Some(control);
-        self.draw_passes(&mut scene, pipeline, [0.0; 4], inspection.crop)?;
-        if let Some((program, _)) = pipeline.taps.first() {
-            let values = self.tap(&scene, program)?;
+        frame.control = Some(Texture::new(
+            &self.gl,
+            inspection.control.size,
+            floats,
+            Sampling::Exact,
+        )?);
+        let last = pipeline.passes.len() - 1;
+        for pass in &pipeline.passes[..last] {
+            self.draw_next(&mut frame, &pass.program, None)?;
+        }
+        let (program, pass) = (&pipeline.passes[last].program, &mut frame.plan.passes[last]);
+        (pass.color_attachments, pass.clear) = (1, inspection.clear);
+        if program.is_captured {
+            let values = self.capture(&frame, program)?;
             return Ok(Pixels {
                 size: [values.len() as u32, 1],
                 values,
             });
         }
-        let part = inspection.crop.unwrap_or([0, 0, size[0], size[1]]);
-        Ok(scene.targets[exercise.student_pass_index()].read_part(0, part))
+        let target = self.draw_next(&mut frame, program, inspection.crop)?;
+        let part = inspection.crop.unwrap_or(target.whole());
+        let mut pixels = target.read_part(0, part);
+        for (pixel, signal) in pixels.values.iter_mut().zip(target.read_signals(part)) {
+            if let Signal::Exhausted(_) = signal.into() {
+                *pixel = [f32::NAN; 4];
+            }
+        }
+        Ok(pixels)
     }
 
     /// Whether any pass of a reporting pipeline keeps a fragment in any of these setups. It reads
@@ -166,137 +176,153 @@ impl Renderer {
     ) -> Result<bool> {
         self.gl.clone().any_fragment(|| {
             setups.try_for_each(|setup| {
-                let mut scene = Scene::new(exercise, setup, [exercise.size; 2]);
-                self.draw_passes(&mut scene, pipeline, [0.0; 4], None)
+                self.draw(exercise, pipeline, setup, [exercise.size; 2])
+                    .map(drop)
             })
         })
     }
 
     /// Loads the models of a setup, and gives their warnings.
     pub fn load(&mut self, exercise: &Exercise, setup: &Setup) -> Result<Vec<String>> {
-        let models = self.models(exercise, setup, Draw::Objects)?;
-        Ok(models
-            .iter()
-            .flat_map(|(_, model)| model.warnings.clone())
-            .collect())
-    }
-
-    fn draw_passes(
-        &mut self,
-        scene: &mut Scene,
-        pipeline: &Pipeline,
-        background: [f32; 4],
-        crop: Option<[u32; 4]>,
-    ) -> Result<()> {
-        for (pass, program) in scene.exercise.passes.iter().zip(&pipeline.passes) {
-            let target = self.target(scene.size, pass.targets.len().max(1))?;
-            let clear = if pass.targets.is_empty() {
-                background
-            } else {
-                [0.0; 4]
-            };
-            target.begin(
-                clear,
-                pass.draw == Draw::Objects,
-                crop.filter(|_| pass.is_students()),
-            );
-            self.each_part(scene, pass, program, &mut |mesh, attributes| {
-                mesh.draw(attributes);
-                Ok(())
-            })?;
-            scene.targets.push(target);
+        let (plan, mut warnings) = (plan(exercise, setup, [1, 1]), Vec::new());
+        for draw in plan.passes.iter().flat_map(|pass| &pass.draws) {
+            warnings.extend(self.assets.model(plan.files, &draw.mesh)?.warnings.clone());
         }
-        self.gl.check("drawing")
+        warnings.dedup();
+        Ok(warnings)
     }
 
-    fn tap(&mut self, scene: &Scene, program: &Program) -> Result<Vec<[f32; 4]>> {
+    /// A trial checks every fragment stage. The whole frame checks every stage but the very last.
+    fn draw_checking(
+        &mut self,
+        plan: FramePlan,
+        pipeline: &Pipeline,
+        is_trial: bool,
+    ) -> WorkResult<Rc<Target>> {
+        let mut frame = Progress::new(plan);
+        for (number, pass) in (1..).zip(&pipeline.passes) {
+            for check in &pass.loop_checks {
+                if !check.is_captured {
+                    let target = self.draw_into(&frame, check, 0, None)?;
+                    check.check_budget(target.read_signals(target.whole()))?;
+                } else if !is_trial {
+                    check
+                        .check_budget(self.capture(&frame, check)?.iter().map(|value| value[0]))?;
+                }
+            }
+            let target = self.draw_next(&mut frame, &pass.program, None)?;
+            if is_trial || number < pipeline.passes.len() {
+                pass.program
+                    .check_budget(target.read_signals(target.whole()))?;
+            }
+        }
+        Ok(frame.targets.swap_remove(pipeline.passes.len() - 1))
+    }
+
+    fn draw_next(
+        &mut self,
+        frame: &mut Progress,
+        program: &LinkedProgram,
+        crop: Option<[u32; 4]>,
+    ) -> Result<Rc<Target>> {
+        let target = self.draw_into(frame, program, frame.next_pass().color_attachments, crop)?;
+        frame.targets.push(target.clone());
+        Ok(target)
+    }
+
+    fn draw_into(
+        &mut self,
+        frame: &Progress,
+        program: &LinkedProgram,
+        colors: usize,
+        crop: Option<[u32; 4]>,
+    ) -> Result<Rc<Target>> {
+        let target = self
+            .targets
+            .take(&self.gl, frame.plan.size, colors, program.has_signals)?;
+        target.begin(frame.next_pass().clear, frame.next_pass().depth_test, crop);
+        self.each_part(frame, program, &mut |mesh| {
+            mesh.draw(&program.attributes);
+            Ok(())
+        })?;
+        self.gl.check("drawing").map(|()| target)
+    }
+
+    fn capture(&mut self, frame: &Progress, program: &LinkedProgram) -> Result<Vec<[f32; 4]>> {
         // A draw needs a target even when it fills no pixel.
-        let unused = self.target([1, 1], 1)?;
-        unused.begin([0.0; 4], false, None);
+        self.targets
+            .take(&self.gl, [1, 1], 1, false)?
+            .begin([0.0; 4], false, None);
         let mut values = Vec::new();
-        self.each_part(
-            scene,
-            scene.exercise.student_pass(),
-            program,
-            &mut |mesh, attributes| {
-                values.extend(mesh.tap(attributes, program.geometry_invocations)?);
-                Ok(())
-            },
-        )?;
+        self.each_part(frame, program, &mut |mesh| {
+            values.extend(mesh.capture(&program.attributes, program.geometry_invocations)?);
+            Ok(())
+        })?;
         Ok(values)
     }
 
     fn each_part(
         &mut self,
-        scene: &Scene,
-        pass: &Pass,
-        program: &Program,
-        run: &mut dyn FnMut(&Mesh, &[Attribute]) -> Result<()>,
+        frame: &Progress,
+        program: &LinkedProgram,
+        run: &mut dyn FnMut(&Mesh) -> Result<()>,
     ) -> Result<()> {
-        let Scene {
-            exercise,
-            setup,
-            size,
-            ..
-        } = *scene;
-        let earlier = exercise.passes.iter().zip(&scene.targets);
-        let targets: Vec<_> = earlier
-            .flat_map(|(p, t)| p.targets.iter().map(String::as_str).zip(&t.colors))
-            .collect();
-        let attributes = bind::attributes(exercise, program);
-        for (object, model) in self.models(exercise, setup, pass.draw)? {
-            let transforms = &Transforms::new(setup, object, size);
-            for part in &model.parts {
-                let control = scene.control.as_ref();
-                let sources = Sources {
-                    exercise,
-                    setup,
-                    object,
-                    part,
-                    transforms,
-                    targets: &targets,
-                    control,
-                };
-                sources.bind(program, &mut self.assets)?;
-                program.bind();
-                run(&part.mesh, &attributes)?;
+        for draw in &frame.next_pass().draws {
+            for part in &self.assets.model(frame.plan.files, &draw.mesh)?.parts {
+                self.bind(frame, program, draw, part)?;
+                run(&part.mesh)?;
             }
         }
         Ok(())
     }
 
-    fn models<'e>(
+    /// Every sampler is bound on every draw, so none can read what an earlier submission left.
+    fn bind(
         &mut self,
-        exercise: &'e Exercise,
-        setup: &Setup,
-        draw: Draw,
-    ) -> Result<Vec<(Option<&'e Object>, Rc<Uploaded>)>> {
-        if draw == Draw::Screen {
-            return Ok(vec![(None, self.assets.screen.clone())]);
+        frame: &Progress,
+        program: &LinkedProgram,
+        draw: &DrawPlan,
+        part: &Part,
+    ) -> Result<()> {
+        // Uploading a texture binds it, so all are loaded before any is bound.
+        let mut textures = Vec::new();
+        for uniform @ (input, location) in &program.uniforms {
+            if input.ty.is_some() {
+                input
+                    .words(draw, part.color)
+                    .inspect(|words| program.set(uniform, words));
+                continue;
+            }
+            // Two kinds of sampler may not share a unit, so each has its own.
+            program
+                .program
+                .set(location, Numbers::Ints(&[textures.len() as i32]));
+            let black = self.assets.black.clone();
+            textures.push(match &input.source {
+                Source::Named(name)
+                    if let Some(Value::Texture(source)) = draw.values.get(name.as_str()) =>
+                {
+                    match source {
+                        TextureSource::Image(image) => {
+                            (None, self.assets.texture(frame.plan.files, image)?)
+                        }
+                        TextureSource::Material => (
+                            None,
+                            part.texture.as_ref().unwrap_or(&self.assets.white).clone(),
+                        ),
+                        &TextureSource::Target { pass, index } => {
+                            (Some(&frame.targets[pass].colors[index]), black)
+                        }
+                    }
+                }
+                Source::Control => (frame.control.as_ref(), black),
+                _ => (None, black),
+            });
         }
-        let shown = if setup.mesh.is_some() { 1 } else { usize::MAX };
-        let objects = setup
-            .objects
-            .iter()
-            .filter_map(|&index| exercise.objects.get(index));
-        let load = |object| {
-            Ok((
-                Some(object),
-                self.assets.model(exercise, object, setup.mesh.as_ref())?,
-            ))
-        };
-        objects.take(shown).map(load).collect()
-    }
-
-    fn target(&mut self, size: [u32; 2], count: usize) -> Result<Rc<Target>> {
-        let fits =
-            |t: &Rc<Target>| Rc::strong_count(t) == 1 && t.size == size && t.colors.len() == count;
-        let target = match self.spare.iter().position(fits) {
-            Some(index) => self.spare.remove(index),
-            None => Rc::new(Target::new(&self.gl, size, count)?),
-        };
-        self.spare.truncate(SPARE_TARGETS - 1);
-        self.spare.insert(0, target.clone());
-        Ok(target)
+        for (unit, (lent, loaded)) in (0..).zip(&textures) {
+            lent.unwrap_or(loaded).bind(unit);
+        }
+        program.program.bind();
+        Ok(())
     }
 }

@@ -1,13 +1,13 @@
-//! Stages that are linked apart draw what a linked pair draws, and only plain pairs are.
+//! Stages that are linked apart draw what a linked pair draws.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Pipeline, Prepared, Renderer, read_stages};
+use super::{LoweredPasses, Pipeline, Renderer};
 use crate::course::{Course, Exercise};
-use crate::disk;
+use crate::files;
 use crate::gl::{Headless, Program};
-use crate::shader::{SourceFile, Stage, Submission};
+use crate::shader::{Slot, SourceFile, Stage, Submission};
 
 const VERTEX: &str = "#version 330 core
     uniform mat4 toClip;
@@ -34,15 +34,10 @@ fn exercise_in(folder: &Path) -> Arc<Exercise> {
         ("pair/starter/a.frag", fragment),
         ("pair/solution/a.frag", fragment),
     ] {
-        disk::write(&folder.join(name), text.as_bytes()).unwrap();
+        files::write(&folder.join(name), text.as_bytes()).unwrap();
     }
     let course = Course::open(Some(folder)).unwrap();
     course.exercise("pair").unwrap()
-}
-
-fn prepare(exercise: &Exercise, submission: &Submission) -> Prepared {
-    let units = read_stages(exercise, submission, "").unwrap().unwrap();
-    Prepared::from_stages(exercise, &units).unwrap().unwrap()
 }
 
 fn with_fragment(declarations: &str, color: &str) -> Submission {
@@ -50,7 +45,14 @@ fn with_fragment(declarations: &str, color: &str) -> Submission {
         "#version 330 core\n{declarations}\nout vec4 color;\nvoid main() {{ color = vec4({color}, 1.0); }}"
     );
     Submission {
-        stages: [(Stage::Fragment, SourceFile::new("a.frag", &*text))].into(),
+        slots: [(
+            Slot {
+                pass: 0,
+                stage: Stage::Fragment,
+            },
+            SourceFile::new("a.frag", &*text),
+        )]
+        .into(),
         includes: Vec::new(),
     }
 }
@@ -67,17 +69,25 @@ fn stages_linked_apart_draw_what_a_pair_draws() {
         with_fragment("noperspective centroid in vec3 position;", "position"),
         with_fragment("uniform mat4 toClip;", "toClip[3].xyz"),
         with_fragment("", "gl_FragCoord.zzz"),
+        with_fragment("uniform mat3 toClip;", "toClip[0]"),
+        with_fragment("uniform Block { mat4 toClip; };", "toClip[0].xyz"),
+        with_fragment("in vec3 unwritten;", "0.0, 0.0, 0.0"),
     ];
     for (number, submission) in submissions.iter().enumerate() {
-        let apart = prepare(&exercise, submission);
+        let apart = LoweredPasses::of(&exercise, submission).unwrap();
         let mut together = apart.clone();
-        let [vertex, fragment] = together.passes[0].apart.take().expect("a plain pair");
-        assert!(Program::apart(&context.gl, &vertex, &fragment).is_some());
+        let [vertex, fragment] = together.passes[0]
+            .program
+            .glsl
+            .separable
+            .take()
+            .expect("a plain pair");
+        assert!(Program::separable(&context.gl, &vertex, &fragment).is_some());
         let pipelines = [apart, together].map(|p| Pipeline::new(&context.gl, &p).unwrap());
         for setup in exercise.setups(1) {
             let [apart, together] = pipelines.each_ref().map(|pipeline| {
                 let picture = renderer.picture(&exercise, pipeline, &setup, [96; 2]);
-                picture.unwrap().unwrap().values
+                picture.unwrap().color.values
             });
             let errors = apart.as_flattened().iter().zip(together.as_flattened());
             assert!(apart.iter().any(|pixel| pixel[3] == 1.0));
@@ -90,25 +100,14 @@ fn stages_linked_apart_draw_what_a_pair_draws() {
 }
 
 #[test]
-fn a_pair_with_something_to_check_is_linked_together() {
+fn a_students_own_vertex_stage_is_linked_with_its_fragment_stage() {
     let folder = tempfile::tempdir().unwrap();
     let exercise = exercise_in(folder.path());
-    let mut own_vertex = exercise.solution().unwrap();
-    (own_vertex.stages).insert(Stage::Vertex, SourceFile::new("own.vert", VERTEX));
-    let submissions = [
-        own_vertex,
-        with_fragment("uniform mat3 toClip;", "toClip[0]"),
-        with_fragment("uniform mat4 toClip[2];", "toClip[1][0].xyz"),
-        with_fragment("uniform mat4 toClip = mat4(1.0);", "toClip[0].xyz"),
-        with_fragment("uniform Block { mat4 toClip; };", "toClip[0].xyz"),
-        with_fragment("in Block { vec3 normal; };", "normal"),
-        with_fragment("in vec3 unwritten;", "0.0, 0.0, 0.0"),
-    ];
-    for (number, submission) in submissions.iter().enumerate() {
-        assert_eq!(
-            prepare(&exercise, submission).passes[0].apart,
-            None,
-            "{number}"
-        );
-    }
+    let mut own = exercise.solution().unwrap();
+    own.slots.insert(
+        exercise.slot(Stage::Vertex),
+        SourceFile::new("own.vert", VERTEX),
+    );
+    let lowered = LoweredPasses::of(&exercise, &own).unwrap();
+    assert_eq!(lowered.passes[0].program.glsl.separable, None);
 }

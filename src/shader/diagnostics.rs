@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::lexer::{self, Token, text_at};
 use super::outline::Outline;
-use super::{Origin, Unit, plain, text};
+use super::stage_text::PRELUDE_LINE;
+use super::{Origin, Stage, StageText, text, unmangle};
 use crate::verdict::{Finding, Kind, nearest};
 
 /// Later errors mostly follow from the first few.
@@ -27,11 +28,11 @@ struct Entry<'a> {
     reason: &'a str,
 }
 
-pub(super) fn findings(unit: &Unit, log: &str) -> Vec<Finding> {
-    let outline = Outline::of(&unit.text);
+pub(super) fn findings(source: &StageText, log: &str) -> Vec<Finding> {
+    let outline = Outline::of(&source.text);
     let mut findings: Vec<Finding> = Vec::new();
     for entry in entries(log) {
-        let finding = describe(unit, &outline, &entry);
+        let finding = describe(source, &outline, &entry);
         // One slip gives several errors on its line, and the first names the cause.
         if !findings
             .iter()
@@ -41,7 +42,7 @@ pub(super) fn findings(unit: &Unit, log: &str) -> Vec<Finding> {
         }
     }
     if findings.is_empty() {
-        findings.push(Finding::new(Kind::Compile, log.trim()).in_file(&unit.name));
+        findings.push(Finding::new(Kind::Compile, log.trim()).in_file(&source.name));
     }
     findings.truncate(SHOWN);
     findings
@@ -49,32 +50,30 @@ pub(super) fn findings(unit: &Unit, log: &str) -> Vec<Finding> {
 
 /// `faults` holds the meaning of the `#error` lines that the assembly made.
 pub(super) fn preprocessor_findings(
-    unit: &Unit,
+    source: &StageText,
     log: &str,
     faults: &HashMap<usize, String>,
 ) -> Vec<Finding> {
     let fault = entries(log).find_map(|entry| {
         let line = entry.place?.0.checked_sub(1)?;
-        Some(unit.finding(
+        Some(source.finding(
             Kind::Compile,
-            line_start(&unit.text, line)?,
+            line_start(&source.text, line)?,
             faults.get(&line)?,
         ))
     });
-    fault.map_or_else(|| findings(unit, log), |finding| vec![finding])
+    fault.map_or_else(|| findings(source, log), |finding| vec![finding])
 }
 
-/// Checking under a second version costs time, which these errors cannot repay.
-pub(super) fn may_be_a_later_feature(errors: &[Finding]) -> bool {
-    let hopeless = [
-        "is not declared",
-        "expected `;`",
-        "cannot convert",
-        "a vector has no",
-    ];
-    !errors
-        .iter()
-        .any(|e| hopeless.iter().any(|words| e.message.contains(words)))
+/// Whether an error under OpenGL's rules shows that the file was written for Vulkan's.
+pub(super) fn is_about_vulkan(error: &Finding) -> bool {
+    let signs = ["Vulkan", "SPIR-V", "gl_VertexIndex", "gl_InstanceIndex"];
+    signs.iter().any(|sign| error.message.contains(sign))
+}
+
+/// Whether an error may come from a name that a later version took for a keyword.
+pub(super) fn is_about_a_keyword(error: &Finding) -> bool {
+    error.message.contains("reserved word") || error.message.contains("syntax error")
 }
 
 /// The column in the written line of the token at `offset`, if the line has no macro.
@@ -117,18 +116,18 @@ fn entries(log: &str) -> impl Iterator<Item = Entry<'_>> {
     })
 }
 
-fn describe(unit: &Unit, outline: &Outline, entry: &Entry) -> Finding {
-    let Some(mut at) = locate(unit, &outline.tokens, entry) else {
-        return unplaced(unit, outline, entry);
+fn describe(source: &StageText, outline: &Outline, entry: &Entry) -> Finding {
+    let Some(mut at) = locate(source, &outline.tokens, entry) else {
+        return unplaced(source, outline, entry);
     };
     let Entry { token, reason, .. } = *entry;
     let tokens = &outline.tokens;
     let here = tokens[at];
-    let origin = unit.origin(here.start);
+    let origin = source.origin(here.start);
     let reserved = |word: &str| RESERVED.split_whitespace().any(|reserved| reserved == word);
     let syntax = reason.starts_with("syntax error");
     let before = text_at(tokens, at.wrapping_sub(1));
-    let on_new_line = at > 0 && unit.text[tokens[at - 1].end()..here.start].contains('\n');
+    let on_new_line = at > 0 && source.text[tokens[at - 1].end()..here.start].contains('\n');
     let after_value = at > 0 && (tokens[at - 1].is_word() || tokens[at - 1].is_number())
         || matches!(before, ")" | "]" | "++" | "--");
 
@@ -154,6 +153,13 @@ fn describe(unit: &Unit, outline: &Outline, entry: &Entry) -> Finding {
     } else if reason.contains("swizzle too long") {
         let help = "a dot picks up to four of `xyzw` or `rgba`; the dot product is `dot(a, b)`";
         (format!("a vector has no `.{token}`"), Some(help.into()))
+    } else if reason.contains("must be sized by a redeclaration or layout qualifier")
+        && source.stage == Stage::Geometry
+    {
+        (
+            "a geometry stage's inputs have no size yet at this line".to_owned(),
+            Some("move `layout(triangles) in;` up, above every function".into()),
+        )
     } else if reason.contains("undeclared identifier") {
         (
             format!("`{token}` is not declared"),
@@ -188,20 +194,20 @@ fn describe(unit: &Unit, outline: &Outline, entry: &Entry) -> Finding {
         };
         (message, help)
     };
-    let mut finding = unit.finding(Kind::Compile, tokens[at].start, message);
-    finding.help = help.as_deref().map(plain);
+    let mut finding = source.finding(Kind::Compile, tokens[at].start, message);
+    finding.help = help.as_deref().map(unmangle);
     finding
 }
 
 /// The token that an entry is about: the one that it quotes, else the one at its column.
-fn locate(unit: &Unit, tokens: &[Token], entry: &Entry) -> Option<usize> {
-    let (line, column) = entry.place.filter(|(line, _)| *line < 1_000_000)?;
-    let Some(start) = line_start(&unit.text, line.checked_sub(1)?) else {
+fn locate(source: &StageText, tokens: &[Token], entry: &Entry) -> Option<usize> {
+    let (line, column) = entry.place.filter(|(line, _)| *line < PRELUDE_LINE)?;
+    let Some(start) = line_start(&source.text, line.checked_sub(1)?) else {
         return tokens.len().checked_sub(1);
     };
-    let end = unit.text[start..]
+    let end = source.text[start..]
         .find('\n')
-        .map_or(unit.text.len(), |at| start + at);
+        .map_or(source.text.len(), |at| start + at);
     let offset = start + column.saturating_sub(1);
     let on_line = || (0..tokens.len()).filter(|&at| (start..end).contains(&tokens[at].start));
     let quoted = on_line().filter(|&at| tokens[at].text == entry.token);
@@ -217,7 +223,7 @@ fn locate(unit: &Unit, tokens: &[Token], entry: &Entry) -> Option<usize> {
 }
 
 /// An error on a directive's line, or from the linker, which knows no lines.
-fn unplaced(unit: &Unit, outline: &Outline, entry: &Entry) -> Finding {
+fn unplaced(source: &StageText, outline: &Outline, entry: &Entry) -> Finding {
     let reason = entry
         .reason
         .split_once("stage: ")
@@ -225,27 +231,27 @@ fn unplaced(unit: &Unit, outline: &Outline, entry: &Entry) -> Finding {
     let message = format!("{} {}", entry.token, reason);
     let line = entry
         .place
-        .and_then(|(line, _)| line_start(&unit.text, line.checked_sub(1)?));
+        .and_then(|(line, _)| line_start(&source.text, line.checked_sub(1)?));
     let calls_itself = outline.functions.iter().find_map(|function| {
         let is_call =
             |&at: &usize| outline.text(at) == function.name && outline.text(at + 1) == "(";
         function.body.clone().find(is_call)
     });
     match (line, calls_itself) {
-        (Some(offset), _) => unit.finding(Kind::Compile, offset, message.trim()),
-        (_, Some(at)) if reason.contains("Recursion") => unit.finding(
+        (Some(offset), _) => source.finding(Kind::Compile, offset, message.trim()),
+        (_, Some(at)) if reason.contains("Recursion") => source.finding(
             Kind::Compile,
             outline.tokens[at].start,
             "GLSL does not allow recursion",
         ),
         _ if reason.contains("Missing entry point") => {
-            Finding::new(Kind::Compile, "there is no `void main()`").in_file(&unit.name)
+            Finding::new(Kind::Compile, "there is no `void main()`").in_file(&source.name)
         }
-        _ => Finding::new(Kind::Compile, plain(message.trim())).in_file(&unit.name),
+        _ => Finding::new(Kind::Compile, unmangle(message.trim())).in_file(&source.name),
     }
 }
 
-fn line_start(text: &str, index: usize) -> Option<usize> {
+pub(super) fn line_start(text: &str, index: usize) -> Option<usize> {
     let starts = text.match_indices('\n').map(|(at, _)| at + 1);
     std::iter::once(0).chain(starts).nth(index)
 }

@@ -11,18 +11,24 @@ use super::Stage;
 
 /// Whose rules a shader is held to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Rules {
+pub enum Rules {
     OpenGl,
-    /// OpenGL GLSL that is to become SPIR-V.
-    OpenGlSpirv,
+
     Vulkan,
 }
 
-/// Each function gives glslang's log as its error.
-pub(super) fn preprocess(text: &str, stage: Stage, rules: Rules) -> Result<String, String> {
+/// Each function gives glslang's log as its error. `macros` are defined as if they were built in.
+pub(super) fn preprocess(
+    text: &str,
+    macros: &str,
+    stage: Stage,
+    rules: Rules,
+) -> Result<String, String> {
+    let macros = CString::new(macros).unwrap_or_default();
     let compiler = Compiler::new(text, stage, rules);
     // SAFETY: the handles are live, and glslang's strings are copied before the next call.
     unsafe {
+        glslang_shader_set_preamble(compiler.shader, macros.as_ptr());
         if glslang_shader_preprocess(compiler.shader, &*compiler.input) == 0 {
             return Err(copy(glslang_shader_get_info_log(compiler.shader)));
         }
@@ -31,21 +37,48 @@ pub(super) fn preprocess(text: &str, stage: Stage, rules: Rules) -> Result<Strin
 }
 
 /// Parses and links text that is already preprocessed.
-pub(super) fn validate(text: &str, stage: Stage, rules: Rules) -> Result<(), String> {
+pub fn validate(text: &str, stage: Stage, rules: Rules) -> Result<(), String> {
     Compiler::new(text, stage, rules).link()
 }
 
-pub(super) fn to_spirv(text: &str, stage: Stage, rules: Rules) -> Result<Vec<u32>, String> {
+/// Under OpenGL's rules glslang is not told of SPIR-V until the shader is checked, so it asks for no
+/// locations or bindings, and the module has only those that were written. It has debug information.
+pub(super) fn compile(text: &str, stage: Stage, rules: Rules) -> Result<Vec<u32>, String> {
     let compiler = Compiler::new(text, stage, rules);
+    // SAFETY: the shader is live, and its first field is the C++ object.
+    unsafe { keep_declarations(*compiler.shader.cast(), true) };
     compiler.link()?;
-    // SAFETY: the program is linked, and its words are copied while it lives.
+    // SAFETY: the program is linked, and its words are copied while it lives. Zeros are the options' defaults.
     unsafe {
-        glslang_program_map_io(compiler.program);
-        glslang_program_SPIRV_generate(compiler.program, compiler.input.stage);
+        let mut options = glslang_spv_options_t {
+            generate_debug_info: true,
+            emit_nonsemantic_shader_debug_info: true,
+            disable_optimizer: true,
+            ..std::mem::zeroed()
+        };
+        glslang_program_SPIRV_generate_with_options(
+            compiler.program,
+            compiler.input.stage,
+            &mut options,
+        );
+        let messages = glslang_program_SPIRV_get_messages(compiler.program);
+        if !messages.is_null() && copy(messages).contains("Missing functionality") {
+            return Err(copy(messages));
+        }
         let mut words = vec![0; glslang_program_SPIRV_get_size(compiler.program)];
         glslang_program_SPIRV_get(compiler.program, words.as_mut_ptr());
         Ok(words)
     }
+}
+
+/// glslang's own list of what is built into the dialect that `text` states.
+#[cfg(test)]
+pub fn builtins(text: &str, stage: Stage) -> String {
+    let mut compiler = Compiler::new(text, stage, Rules::OpenGl);
+    compiler.input.messages.0 |= glslang_messages_t::BUILTIN_SYMBOL_TABLE.0;
+    compiler.link().unwrap();
+    // SAFETY: the shader is live.
+    unsafe { copy(glslang_shader_get_info_debug_log(compiler.shader)) }
 }
 
 /// One shader in a program of its own. glslang keeps pointers into `input` and `code`.
@@ -63,11 +96,7 @@ impl Compiler {
         let code = CString::new(text.replace('\0', " ")).unwrap_or_default();
         let (client, client_version, dialect) = match rules {
             Rules::OpenGl => (glslang_client_t::None, Version::OpenGL450, 0),
-            Rules::OpenGlSpirv => (
-                glslang_client_t::OpenGL,
-                Version::OpenGL450,
-                Messages::SPV_RULES.0,
-            ),
+
             Rules::Vulkan => {
                 let messages = Messages::SPV_RULES.0 | Messages::VULKAN_RULES.0;
                 (glslang_client_t::Vulkan, Version::Vulkan1_0, messages)
@@ -85,11 +114,12 @@ impl Compiler {
             client_version,
             target_language: match rules {
                 Rules::OpenGl => glslang_target_language_t::None,
-                _ => glslang_target_language_t::SPIRV,
+                Rules::Vulkan => glslang_target_language_t::SPIRV,
             },
             target_language_version: glslang_target_language_version_t::SPIRV1_0,
             code: code.as_ptr(),
-            default_version: 330,
+            // Every text states its version, so this is only the value of the macro `VULKAN`.
+            default_version: 100,
             default_profile: glslang_profile_t::Core,
             force_default_version_and_profile: 0,
             forward_compatible: 0,
@@ -106,11 +136,7 @@ impl Compiler {
         // SAFETY: `RESOURCES` has initialised the process, and `input` outlives both handles.
         let (shader, program) =
             unsafe { (glslang_shader_create(&*input), glslang_program_create()) };
-        if rules == Rules::OpenGlSpirv {
-            const AUTO_MAP_BINDINGS_AND_LOCATIONS: c_int = 3;
-            // SAFETY: the shader is live.
-            unsafe { glslang_shader_set_options(shader, AUTO_MAP_BINDINGS_AND_LOCATIONS) };
-        }
+
         Compiler {
             shader,
             program,
@@ -189,6 +215,11 @@ static RESOURCES: LazyLock<glslang_resource_t> = LazyLock::new(|| {
         max_geometry_uniform_components: 4096,
         max_geometry_varying_components: 64,
         max_atomic_counter_bindings: 1,
+        __bindgen_anon_1: glslang_resource_s__bindgen_ty_1 {
+            max_dual_source_draw_buffers_ext: 1,
+        },
+        max_vertex_output_vectors: 31,
+        max_fragment_input_vectors: 31,
         max_patch_vertices: 32,
         max_viewports: 16,
         max_samples: 4,
@@ -196,6 +227,20 @@ static RESOURCES: LazyLock<glslang_resource_t> = LazyLock::new(|| {
         ..zero
     }
 });
+
+unsafe extern "C" {
+    /// `glslang::TShader::setDebugInfo`. Without it a variable comes to be where it is first used,
+    /// and nothing says where it was declared.
+    #[cfg_attr(
+        target_env = "msvc",
+        link_name = "?setDebugInfo@TShader@glslang@@QEAAX_N@Z"
+    )]
+    #[cfg_attr(
+        not(target_env = "msvc"),
+        link_name = "_ZN7glslang7TShader12setDebugInfoEb"
+    )]
+    fn keep_declarations(shader: *mut c_void, keep: bool);
+}
 
 extern "C" fn refuse_include(
     _: *mut c_void,

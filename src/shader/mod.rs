@@ -1,38 +1,35 @@
-//! The front end: a student's files in, checked GLSL that any OpenGL 4.1 driver takes out.
+//! The front end: a student's files in, GLSL that any OpenGL 4.1 driver takes out.
 //!
-//! [`Unit::read`] decodes, expands and checks one stage. Tools edit a unit's text, [`guard`] adds
-//! the loop budget, and [`link`] lowers the stages and joins their varyings.
+//! [`CheckedStage::read`] expands one stage and has glslang compile it to SPIR-V, which alone says
+//! what the stage means. [`lower`] turns the modules of a program into the driver's GLSL. Tools
+//! edit a stage's [`StageText`], and compile that again.
 
-mod apart;
-mod assemble;
-mod corners;
+mod checked_stage;
 mod diagnostics;
 mod edits;
 mod glslang;
-mod guard;
-mod host;
-mod legacy;
 pub mod lexer;
-mod link;
 mod lower;
 pub mod outline;
-mod size;
-mod spirv;
+mod report;
+mod source;
+pub mod spirv;
 mod stage;
-mod strips;
+mod stage_text;
 mod submission;
 mod swizzles;
 pub mod syntax;
 pub mod text;
-mod unit;
+mod varyings;
 
-pub use assemble::Origin;
+pub use checked_stage::CheckedStage;
 pub use edits::Edits;
-pub use guard::{
-    CONTROL_SAMPLER, MARKER, Report, TAP_VARYING, control_declaration, exhausted_loop, guard,
-};
-pub use link::{Glsl, check_varyings, link};
-pub use spirv::{binding_number, declared_name};
+#[cfg(test)]
+pub use glslang::{Rules, builtins, validate};
+pub use lower::{CAPTURED_OUTPUT, LoweredProgram, Purpose, Signal, lower, uniform_name};
+pub use report::{CONTROL_SAMPLER, Report, control_declaration};
+pub use source::{Context, Origin};
 pub use stage::{Stage, base_name};
-pub use submission::{SourceFile, Submission};
-pub use unit::{Context, Unit, plain};
+pub use stage_text::{StageText, unmangle};
+pub use submission::{Slot, SourceFile, Submission};
+pub use varyings::{check_varyings, writer_of};

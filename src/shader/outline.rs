@@ -1,6 +1,7 @@
 //! The functions and global declarations of a shader, found from its tokens alone.
 //!
-//! Marks depend on this and never on a full parse. It accepts any text, valid or not.
+//! It serves the edits of text that come before compiling, and says nothing of what a shader means.
+//! It accepts any text, valid or not.
 
 use std::ops::Range;
 
@@ -23,20 +24,19 @@ pub struct Function<'a> {
     pub body: Range<usize>,
 }
 
-/// One name of a global declaration, or one interface block.
+/// One name of a global declaration, a struct or an interface block.
 #[derive(Clone)]
 pub struct Global<'a> {
     /// For a block, the block's name and not the instance's.
     pub name: &'a str,
     pub at: usize,
-    /// Empty for a block.
+    /// Empty for a struct or a block.
     pub ty: &'a str,
     /// `[3]` or `[]`, else empty.
     pub array: String,
     /// `in`, `uniform`, `flat` and the like.
     pub qualifiers: Vec<&'a str>,
-    pub location: Option<u32>,
-    pub initialized: bool,
+
     /// The whole declaration, which other names may share.
     pub statement: Range<usize>,
 }
@@ -107,66 +107,6 @@ impl<'a> Outline<'a> {
         found
     }
 
-    /// Whether `main` can reach a mention of `global` that no local variable hides.
-    pub fn uses(&self, global: &Global) -> bool {
-        let reached = self.reached();
-        let mut hidden_until = 0;
-        self.mentions(global.name).into_iter().any(|at| {
-            let before = self.tokens.get(at.wrapping_sub(1));
-            let declares = before.is_some_and(|t| t.is_word())
-                && !matches!(self.text(at - 1), "return" | "else" | "do");
-            let owner = self
-                .functions
-                .iter()
-                .find(|f| (f.at..f.body.end).contains(&at));
-            match owner {
-                Some(function) if declares => {
-                    hidden_until = self.scope_end(at, function);
-                    false
-                }
-                Some(function) => at >= hidden_until && reached.contains(&function.name),
-                None => !declares && at != global.at,
-            }
-        })
-    }
-
-    /// The output that fills the first colour target.
-    pub fn color_output(&self) -> Option<&Global<'a>> {
-        let unplaced = || self.with("out").filter(|g| g.location.is_none());
-        let used = |global: &&Global| self.uses(global);
-        (self.with("out").find(|global| global.location == Some(0)))
-            .or_else(|| unplaced().filter(used).find(|g| g.name == "outColor"))
-            .or_else(|| unplaced().find(used))
-            .or_else(|| unplaced().next())
-    }
-
-    /// The names of the functions that `main` calls, directly or not, and `main`.
-    fn reached(&self) -> Vec<&'a str> {
-        let mut reached = vec!["main"];
-        let mut next = 0;
-        while let Some(&name) = reached.get(next) {
-            for function in self.functions.iter().filter(|f| f.name == name) {
-                for call in function.body.clone().filter(|at| self.text(at + 1) == "(") {
-                    let callee = self.text(call);
-                    if !reached.contains(&callee) && self.function(callee).is_some() {
-                        reached.push(callee);
-                    }
-                }
-            }
-            next += 1;
-        }
-        reached
-    }
-
-    fn scope_end(&self, declared: usize, function: &Function) -> usize {
-        (function.body.start..declared)
-            .rev()
-            .filter(|&at| self.text(at) == "{")
-            .map(|open| closing(&self.tokens, open))
-            .find(|&close| close > declared)
-            .unwrap_or(function.body.end)
-    }
-
     fn add_function(&mut self, brackets: Range<usize>, body: Range<usize>) {
         let parameters = split(&self.tokens, brackets.start + 1..brackets.end - 1, ",");
         let type_of = |run: Range<usize>| run.map(|at| self.text(at)).find(|t| !is_qualifier(t));
@@ -180,30 +120,27 @@ impl<'a> Outline<'a> {
     }
 
     fn add_declaration(&mut self, statement: Range<usize>) {
-        let (mut qualifiers, mut location) = (Vec::new(), None);
+        let mut qualifiers = Vec::new();
         let (mut at, end) = (statement.start, statement.end - 1);
         while self.text(at) == "layout" || is_qualifier(self.text(at)) {
             if self.text(at) == "layout" {
-                let close = closing(&self.tokens, at + 1).max(at);
-                let key = (at..close).find(|&key| self.text(key) == "location");
-                location = location.or(key.and_then(|key| self.text(key + 2).parse().ok()));
-                at = close;
+                at = closing(&self.tokens, at + 1).max(at);
             } else {
                 qualifiers.push(self.text(at));
             }
             at += 1;
         }
-        if at + 1 >= end || matches!(self.text(at), "precision" | "struct") {
+        if at + 1 >= end || self.text(at) == "precision" {
             return;
         }
+        at += usize::from(self.text(at) == "struct");
         let mut global = Global {
             name: self.text(at),
             at,
             ty: "",
             array: String::new(),
             qualifiers,
-            location,
-            initialized: false,
+
             statement,
         };
         if self.text(at + 1) == "{" {
@@ -213,12 +150,12 @@ impl<'a> Outline<'a> {
         let (type_array, first) = self.brackets_from(at + 1, end);
         for run in split(&self.tokens, first..end, ",") {
             if !run.is_empty() && self.text(run.start + 1) != "(" {
-                let (array, after) = self.brackets_from(run.start + 1, run.end);
+                let (array, _) = self.brackets_from(run.start + 1, run.end);
                 self.globals.push(Global {
                     name: self.text(run.start),
                     at: run.start,
                     array: array + &type_array,
-                    initialized: self.text(after) == "=",
+
                     ..global.clone()
                 });
             }
@@ -238,10 +175,6 @@ impl<'a> Outline<'a> {
 impl Global<'_> {
     pub fn has(&self, qualifier: &str) -> bool {
         self.qualifiers.contains(&qualifier)
-    }
-
-    pub fn is_block(&self) -> bool {
-        self.ty.is_empty()
     }
 }
 

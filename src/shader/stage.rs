@@ -46,7 +46,7 @@ impl Stage {
         if spirv::is_binary(&file.bytes) {
             let named =
                 || Stage::from_extension(&file.name).or_else(|| Stage::from_name(&file.name));
-            return spirv::stage(&file.bytes).or_else(named);
+            return spirv::stage_of(&file.bytes).or_else(named);
         }
         (Stage::from_extension(&file.name))
             .or_else(|| Stage::from_content(&file.text()))
@@ -69,19 +69,29 @@ impl Stage {
         let code = text::code(source);
         let tokens = lexer::tokens(&code);
         let has = |words: &str| tokens.iter().any(|t| words.split(' ').any(|w| w == t.text));
-        let defines = |name| {
-            let header = ["vec4", name, "("];
+        let defines = |result, name| {
+            let header = [result, name, "("];
             tokens
                 .windows(3)
                 .any(|run| run.iter().map(|t| t.text).eq(header))
         };
-        if has("EmitVertex EndPrimitive gl_in max_vertices") {
+        let in_layout = |word| {
+            (0..tokens.len())
+                .filter(|&at| tokens[at].text == "layout")
+                .any(|at| {
+                    tokens[at..=lexer::closing(&tokens, at + 1).max(at)]
+                        .iter()
+                        .any(|token| token.text == word)
+                })
+        };
+        if has("EmitVertex EndPrimitive gl_in") || in_layout("max_vertices") {
             return Some(Stage::Geometry);
         }
-        let vertex = has("gl_Position attribute") || defines("position");
+        let vertex = has("gl_Position attribute") || defines("vec4", "position");
         let fragment = has("gl_FragColor gl_FragData gl_FragCoord gl_FrontFacing discard")
-            || has("dFdx dFdy fwidth mainImage outColor")
-            || defines("color");
+            || has("dFdx dFdy fwidth outColor")
+            || defines("void", "mainImage")
+            || defines("vec4", "color");
         match (vertex, fragment) {
             // A vertex stage may well call a varying `outColor`.
             (true, _) if has("gl_Position") && !has("gl_FragColor") => Some(Stage::Vertex),
@@ -89,7 +99,7 @@ impl Stage {
             (true, false) => Some(Stage::Vertex),
             (false, true) => Some(Stage::Fragment),
             // A whole stage that places no vertex can only be a fragment stage.
-            (false, false) => (has("main") && has("out")).then_some(Stage::Fragment),
+            (false, false) => (defines("void", "main") && has("out")).then_some(Stage::Fragment),
         }
     }
 

@@ -1,4 +1,4 @@
-//! A student's files by stage, with everything that they include, so that nothing reads a disk later.
+//! A student's files by slot, with everything that they include, so that nothing reads a disk later.
 
 use std::collections::BTreeMap;
 
@@ -16,9 +16,17 @@ pub struct SourceFile {
     pub bytes: Vec<u8>,
 }
 
+/// The place of one file in an exercise. Each starter file has its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Slot {
+    /// From 0.
+    pub pass: usize,
+    pub stage: Stage,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Submission {
-    pub stages: BTreeMap<Stage, SourceFile>,
+    pub slots: BTreeMap<Slot, SourceFile>,
     pub includes: Vec<SourceFile>,
 }
 
@@ -36,6 +44,12 @@ impl SourceFile {
         spirv::is_binary(&self.bytes)
     }
 
+    /// A damaged binary too. People also save GLSL under the name of the binary that it was to become.
+    pub(super) fn is_meant_as_spirv(&self) -> bool {
+        self.is_spirv()
+            || self.name.to_lowercase().ends_with(".spv") && !self.text().contains("#version")
+    }
+
     /// Empty for a binary.
     pub fn text(&self) -> String {
         if self.is_spirv() {
@@ -51,18 +65,16 @@ impl SourceFile {
         let named = code.lines().filter_map(text::included);
         named.filter_map(|path| resolve(&self.name, path)).collect()
     }
-}
 
-impl Submission {
-    /// Follows `#include` lines through `read`, which is only given paths without `..`.
-    pub fn gather(
-        stages: BTreeMap<Stage, SourceFile>,
+    /// What `files` include, directly or not. One past the limit is enough to refuse them by.
+    pub fn all_included<'a>(
+        files: impl IntoIterator<Item = &'a SourceFile>,
         read: &dyn Fn(&str) -> Option<Vec<u8>>,
-    ) -> Submission {
-        let mut wanted: Vec<_> = stages.values().flat_map(SourceFile::included).collect();
+    ) -> Vec<SourceFile> {
+        let mut wanted: Vec<_> = files.into_iter().flat_map(SourceFile::included).collect();
         let mut includes: Vec<SourceFile> = Vec::new();
         while let Some(name) = wanted.pop() {
-            if includes.len() < INCLUDED_FILES
+            if includes.len() <= INCLUDED_FILES
                 && includes.iter().all(|file| file.name != name)
                 && let Some(bytes) = read(&name)
             {
@@ -71,15 +83,26 @@ impl Submission {
                 includes.push(file);
             }
         }
-        Submission { stages, includes }
+        includes
+    }
+}
+
+impl Submission {
+    /// Follows `#include` lines through `read`, which is only given paths without `..`.
+    pub fn gather(
+        slots: BTreeMap<Slot, SourceFile>,
+        read: &dyn Fn(&str) -> Option<Vec<u8>>,
+    ) -> Submission {
+        let includes = SourceFile::all_included(slots.values(), read);
+        Submission { slots, includes }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
-        self.stages.values().chain(&self.includes)
+        self.slots.values().chain(&self.includes)
     }
 
     pub fn files_mut(&mut self) -> impl Iterator<Item = &mut SourceFile> {
-        self.stages.values_mut().chain(&mut self.includes)
+        self.slots.values_mut().chain(&mut self.includes)
     }
 
     pub fn file(&self, name: &str) -> Option<&SourceFile> {

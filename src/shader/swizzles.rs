@@ -6,15 +6,15 @@
 use std::collections::BTreeSet;
 
 use super::lexer::{text_at, tokens};
-use super::unit::RENAMED;
-use super::{Edits, Unit, diagnostics, glslang};
+use super::stage_text::RENAMED;
+use super::{Edits, StageText, diagnostics, glslang};
 use crate::verdict::Finding;
 
-/// `unit` has passed glslang.
-pub(super) fn check(unit: &Unit) -> Result<(), Vec<Finding>> {
+/// `source` has passed glslang.
+pub(super) fn check(source: &StageText) -> Result<(), Vec<Finding>> {
     let is_doubtful =
         |word: &&str| word.len() <= 4 && word.contains(|c| !"xyzwrgbastpq".contains(c));
-    let members = tokens(&unit.text);
+    let members = tokens(&source.text);
     let members = members
         .windows(2)
         .filter(|pair| pair[0].text == "." && pair[1].is_word());
@@ -34,12 +34,12 @@ pub(super) fn check(unit: &Unit) -> Result<(), Vec<Finding>> {
         }
         edits.apply(text)
     };
-    let trial = Unit {
-        text: lengthened(&unit.text),
-        prelude: lengthened(&unit.prelude),
-        ..unit.clone()
+    let trial = StageText {
+        text: lengthened(&source.text),
+        prelude: lengthened(&source.prelude),
+        ..source.clone()
     };
-    let log = glslang::validate(&trial.source(trial.version), trial.stage, trial.rules).err();
+    let log = glslang::validate(&trial.shader(), trial.stage, trial.rules).err();
     // Any other error is the renaming's doing, and so may be those that follow from it.
     let first = log
         .iter()

@@ -11,6 +11,11 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// Code without comments or line continuations. Only the quoted text of a directive is not ASCII.
 pub fn code(text: &str) -> String {
+    code_with(text, false)
+}
+
+/// With `continues_comments`, a `//` comment that ends in `\` takes in the next line too.
+pub fn code_with(text: &str, continues_comments: bool) -> String {
     let mut out = String::with_capacity(text.len());
     // Line ends that a continuation or a comment inside a directive took out, put back after it.
     let mut owed_lines = 0;
@@ -18,7 +23,13 @@ pub fn code(text: &str) -> String {
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         match (c, chars.peek()) {
-            ('/', Some('/')) => while chars.next_if(|&c| c != '\n').is_some() {},
+            ('/', Some('/')) => {
+                while let Some(c) = chars.next_if(|&c| c != '\n') {
+                    if c == '\\' && continues_comments && chars.next_if_eq(&'\n').is_some() {
+                        owed_lines += 1;
+                    }
+                }
+            }
             ('/', Some('*')) => {
                 let opening = out.len();
                 chars.next();
@@ -75,10 +86,12 @@ pub fn directive(line: &str) -> Option<(&str, &str)> {
     Some((name, rest.trim()))
 }
 
-/// The path that an `#include` line names.
+/// The path that an `#include` line names, or a `#pragma include` as some live editors have it.
 pub fn included(line: &str) -> Option<&str> {
-    let ("include", rest) = directive(line)? else {
-        return None;
+    let rest = match directive(line)? {
+        ("include", rest) => rest,
+        ("pragma", rest) => rest.strip_prefix("include")?.trim_start(),
+        _ => return None,
     };
     Some(rest.trim_end_matches(';').trim_matches(['"', '<', '>']))
 }

@@ -9,10 +9,13 @@ pub const INCLUDE_DEPTH: usize = 16;
 pub const INCLUDED_FILES: usize = 256;
 /// Mesa takes 14 s to compile a local array of 10,000 floats.
 pub const ARRAY_LENGTH: u64 = 4096;
-/// The size of `main` once every call is inlined, as drivers do.
-pub const INLINED_TOKENS: u64 = 4_000_000;
+/// The SPIR-V instructions of `main` once every call is inlined, as drivers do.
+pub const INLINED_INSTRUCTIONS: u64 = 4_000_000;
 /// Passes through all loops of one invocation: half of what llvmpipe runs before it silently stops.
 pub const LOOP_BUDGET: u32 = 32_768;
+
+/// The colour targets of one pass: all that a driver must have.
+pub const TARGETS: u32 = 8;
 
 pub const MESH_BYTES: u64 = 256 << 20;
 pub const IMAGE_SIDE: u32 = 8192;

@@ -1,11 +1,13 @@
 //! The result of grading one submission, as plain data that is also the JSON output.
 
+mod error;
 mod finding;
 pub mod limits;
 mod wording;
 
 use serde::{Deserialize, Serialize};
 
+pub use error::{Failure, WorkError, WorkResult, unless_failed};
 pub use finding::{Finding, Kind};
 pub use wording::{count, nearest, printable};
 
@@ -51,27 +53,6 @@ pub struct Part {
     pub score: Option<f64>,
 }
 
-/// Why a submission drew no picture that could be graded.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Failure {
-    pub outcome: Outcome,
-    pub findings: Vec<Finding>,
-}
-
-/// The outer error is the program's own, and the inner one is the student's.
-pub type Attempt<T> = anyhow::Result<Result<T, Failure>>;
-
-/// Like `?` for both errors of an [`Attempt`].
-macro_rules! attempt {
-    ($attempt:expr) => {{
-        let attempt: $crate::verdict::Attempt<_> = $attempt;
-        match attempt? {
-            Ok(value) => value,
-            Err(failure) => return Ok(Err(failure)),
-        }
-    }};
-}
-
 impl Verdict {
     pub fn passed(&self) -> bool {
         self.outcome == Outcome::Pass
@@ -115,30 +96,6 @@ impl Outcome {
         }
     }
 }
-
-impl Failure {
-    pub fn new(outcome: Outcome, finding: Finding) -> Failure {
-        let findings = vec![finding];
-        Failure { outcome, findings }
-    }
-
-    pub fn compile(findings: Vec<Finding>) -> Failure {
-        let outcome = Outcome::CompileError;
-        Failure { outcome, findings }
-    }
-}
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{}", self.outcome.name())?;
-        self.findings
-            .iter()
-            .try_for_each(|f| write!(out, "\n  {f}"))
-    }
-}
-
-/// A failure of the course's own shaders is the program's error.
-impl std::error::Error for Failure {}
 
 /// Rounds marks to hundredths, so that sums print as a person would write them.
 pub fn round_points(points: f64) -> f64 {

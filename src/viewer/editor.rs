@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::events::{Event, Post};
+use super::events::{Event, EventSender};
 
 /// These take over the terminal that the window was started from, so only one can run.
 const IN_TERMINAL: [&str; 9] = [
@@ -21,7 +21,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn open(&mut self, post: &Post, file: &Path, line: u32) -> Result<()> {
+    pub fn open(&mut self, sender: &EventSender, file: &Path, line: u32) -> Result<()> {
         let named = ["VISUAL", "EDITOR"].map(|name| std::env::var(name).unwrap_or_default());
         let named = named.into_iter().find(|value| !value.trim().is_empty());
         let named = named.with_context(|| {
@@ -46,10 +46,10 @@ impl Editor {
             .args(place(&name, &std::path::absolute(file)?, line))
             .spawn()
             .with_context(|| format!("cannot start the editor `{program}`"))?;
-        let post = post.clone();
+        let sender = sender.clone();
         self.running = Some(std::thread::spawn(move || {
             if let Some(status) = child.wait().ok().filter(|status| !status.success()) {
-                post.send(Event::Trouble(anyhow!("{name} ended with {status}")));
+                sender.send(Event::Trouble(anyhow!("{name} ended with {status}")));
             }
         }));
         Ok(())

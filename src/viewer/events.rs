@@ -7,18 +7,18 @@ use std::time::Duration;
 use anyhow::{Error, Result};
 use winit::event_loop::EventLoopProxy;
 
-use super::easel::{Picture, Timing};
 use super::probe::{Answer, Asked};
+use super::render_thread::{Picture, Timing};
 use super::tasks::Reference;
-use crate::render::Prepared;
+use crate::render::LoweredPasses;
 use crate::shader::Submission;
 use crate::verdict::{Failure, Verdict};
 
 pub enum Event {
     /// About the exercise that was open during this visit.
-    News {
+    Exercise {
         visit: u64,
-        news: Box<News>,
+        event: Box<ExerciseEvent>,
     },
     Shot(Result<PathBuf>),
     /// Something that the user asked for did not work.
@@ -28,11 +28,11 @@ pub enum Event {
 }
 
 /// A revision counts the saves since the exercise was opened.
-pub enum News {
+pub enum ExerciseEvent {
     Saved(Result<Submission, String>),
     Tried {
         revision: u64,
-        outcome: Result<Arc<Prepared>, Failure>,
+        outcome: Result<Arc<LoweredPasses>, Failure>,
         took: Duration,
     },
     Reference(Result<Reference>),
@@ -52,7 +52,7 @@ pub enum News {
 }
 
 #[derive(Clone)]
-pub struct Post {
+pub struct EventSender {
     proxy: EventLoopProxy<Event>,
     /// Counts the exercises opened, so that late news of an earlier one is dropped.
     pub visit: u64,
@@ -60,19 +60,19 @@ pub struct Post {
 
 impl Event {
     pub fn leads_to_a_picture(&self) -> bool {
-        let Event::News { news, .. } = self else {
+        let Event::Exercise { event, .. } = self else {
             return false;
         };
         matches!(
-            **news,
-            News::Saved(Ok(_)) | News::Tried { outcome: Ok(_), .. }
+            **event,
+            ExerciseEvent::Saved(Ok(_)) | ExerciseEvent::Tried { outcome: Ok(_), .. }
         )
     }
 }
 
-impl Post {
-    pub fn new(proxy: EventLoopProxy<Event>) -> Post {
-        Post { proxy, visit: 0 }
+impl EventSender {
+    pub fn new(proxy: EventLoopProxy<Event>) -> EventSender {
+        EventSender { proxy, visit: 0 }
     }
 
     /// A window that has closed needs no telling.
@@ -80,8 +80,8 @@ impl Post {
         _ = self.proxy.send_event(event);
     }
 
-    pub fn tell(&self, news: News) {
-        let (visit, news) = (self.visit, Box::new(news));
-        self.send(Event::News { visit, news });
+    pub fn tell(&self, event: ExerciseEvent) {
+        let (visit, event) = (self.visit, Box::new(event));
+        self.send(Event::Exercise { visit, event });
     }
 }

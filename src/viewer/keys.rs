@@ -4,7 +4,7 @@ use glam::Vec3;
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
-use super::flight::Motion;
+use super::camera_motion::Motion;
 
 pub const HELP: [(&str, &str); 18] = [
     ("Space, Page Down", "next exercise"),

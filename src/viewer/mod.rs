@@ -1,24 +1,24 @@
 //! The window: the course, the lesson, the student's picture beside the reference, and the verdict.
 //!
 //! The main thread only lays out and paints the interface. Workers try and mark shaders, each
-//! behind a [`lane`], and the [`easel`] draws them on a thread of its own. All of those answer
+//! behind a [`background_worker`], and the [`render_thread`] draws them on a thread of its own. All of those answer
 //! with an [`Event`](events::Event), so nothing that a shader does can hold up a key or a click.
 
-mod easel;
+mod background_worker;
+mod camera_motion;
 mod editor;
+mod event_loop;
 mod events;
-mod flight;
 #[cfg(target_os = "linux")]
 mod focus;
 mod keys;
-mod lane;
+mod open_exercise;
 mod probe;
+mod render_thread;
 mod report;
-mod shell;
-mod study;
 mod tasks;
 mod ui;
-mod vantage;
+mod view_settings;
 mod workbench;
 
 use std::collections::BTreeMap;
@@ -31,7 +31,7 @@ use crate::course::{Course, Exercise, Setting};
 use crate::shader::Submission;
 use crate::worker;
 use crate::workspace::Workspace;
-pub use shell::run;
+pub use event_loop::run;
 
 /// What the window opens with.
 pub struct Launch<'a> {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use egui::ColorImage;
 
-use super::events::Post;
-use super::tasks::{Lanes, Revision};
+use super::events::EventSender;
+use super::tasks::{Revision, Workers};
 use crate::explain::{Question, Reading};
-use crate::grade::Sheet;
+use crate::grade::FrameSpec;
 
 /// Iterations of a loop, or vertices.
 const ROWS: usize = 64;
@@ -31,9 +31,9 @@ impl Probe {
     /// Asks the worker, unless that very question has been asked.
     pub fn ask(
         &mut self,
-        (lanes, post): (&Lanes, &Post),
+        (workers, sender): (&Workers, &EventSender),
         revision: &Revision,
-        sheet: &Sheet,
+        spec: &FrameSpec,
         pixel: Option<[u32; 2]>,
     ) {
         let Some(line) = self.line.filter(|_| !self.expression.trim().is_empty()) else {
@@ -43,14 +43,14 @@ impl Probe {
             file: self.file.clone(),
             line,
             expression: self.expression.clone(),
-            sheet: sheet.clone(),
+            spec: spec.clone(),
             pixel,
             rows: ROWS,
         };
         let asked = Some((revision.number, question.clone()));
         if self.asked != asked {
             self.asked = asked;
-            lanes.probe(post, revision.clone(), question);
+            workers.probe(sender, revision.clone(), question);
         }
     }
 
@@ -69,13 +69,13 @@ impl Probe {
     }
 
     /// The values as colours, if they were read under this sheet.
-    pub fn picture(&self, sheet: &Sheet) -> Option<&Arc<ColorImage>> {
+    pub fn picture(&self, spec: &FrameSpec) -> Option<&Arc<ColorImage>> {
         let (question, answer) = self.answer()?;
         answer
             .as_ref()
             .ok()?
             .1
             .as_ref()
-            .filter(|_| question.sheet == *sheet)
+            .filter(|_| question.spec == *spec)
     }
 }

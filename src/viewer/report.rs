@@ -8,10 +8,10 @@ use egui::Rect;
 use egui::epaint::{ClippedShape, Shape};
 use serde_json::{Value, json};
 
-use super::easel::{Finish, Order};
-use super::study::Stage;
+use super::open_exercise::Stage;
+use super::render_thread::{DrawRequest, Finish};
 use super::workbench::Workbench;
-use crate::disk;
+use crate::files;
 
 /// Every text in sight, with its box in pixels.
 pub fn texts(shapes: &[ClippedShape], scale: f32) -> Vec<Value> {
@@ -35,34 +35,34 @@ pub fn texts(shapes: &[ClippedShape], scale: f32) -> Vec<Value> {
 }
 
 pub fn write(path: &Path, bench: &Workbench, egui: &egui::Context, texts: &[Value]) -> Result<()> {
-    let study = &bench.study;
+    let open = &bench.open;
     let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
-    let picture = study.picture.as_ref().map(|picture| {
+    let picture = open.picture.as_ref().map(|picture| {
         json!({
             "size": picture.front().map(|image| image.resolution()),
             "draft": picture.finish == Finish::Draft,
-            "current": study.is_current() && bench.ordered.as_ref().is_some_and(|order| Order { timed: picture.order.timed.clone(), ..order.clone() } == picture.order),
-            "moving": picture.order.moving,
+            "current": open.is_current() && bench.ordered.as_ref().is_some_and(|request| DrawRequest { timed: picture.request.timed.clone(), ..request.clone() } == picture.request),
+            "moving": picture.request.moving,
             "took_ms": milliseconds(picture.took),
-            "setup": picture.order.sheet.setup,
+            "setup": picture.request.spec.setup,
         })
     });
     let pointer = egui.input(|input| input.pointer.clone());
     let report = json!({
         "frame": egui.cumulative_frame_nr(),
-        "exercise": study.exercise.name,
-        "revision": study.latest.number,
-        "done": study.stage == Stage::Done,
-        "trial_ms": study.good.as_ref().map(|(.., took)| milliseconds(*took)),
+        "exercise": open.exercise.name,
+        "revision": open.latest.number,
+        "done": open.stage == Stage::Done,
+        "trial_ms": open.good.as_ref().map(|(.., took)| milliseconds(*took)),
         "canvas": pixels(bench.panels.canvas, egui.pixels_per_point()),
         "picture": picture,
         "pointer": pointer.latest_pos().map(|at| pixels(Rect::from_pos(at), egui.pixels_per_point())),
         "pressed": pointer.any_down(),
-        "gl_objects": study.timing.and_then(|timing| timing.live_objects),
+        "gl_objects": open.timing.and_then(|timing| timing.live_objects),
         "interface_textures": egui.tex_manager().read().num_allocated(),
         "texts": texts,
     });
-    disk::replace(path, report.to_string().as_bytes())
+    files::replace(path, report.to_string().as_bytes())
 }
 
 /// Left, top, right and bottom.

@@ -6,31 +6,31 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use egui::ColorImage;
 
-use super::events::{News, Post};
-use super::lane::Lane;
+use super::background_worker::BackgroundWorker;
+use super::events::{EventSender, ExerciseEvent};
 use crate::course::{Exercise, PLAYGROUND, Setup};
 use crate::explain::Question;
-use crate::grade::{Answer, Frame, Sheet};
-use crate::render::Prepared;
+use crate::grade::{Answer, Frame, FrameSpec};
+use crate::render::LoweredPasses;
 use crate::shader::Submission;
-use crate::verdict::{Failure, Finding, Kind, Outcome};
+use crate::verdict::{Failure, Finding, Kind, Outcome, WorkError};
 use crate::worker::{Job, Options, Sanitize, Worker, cores};
 
 /// A trial only has to show that compiling and drawing end.
 const TRIAL_SIZE: [u32; 2] = [48, 48];
 
 /// Each has its own worker, so that a new picture never waits for a verdict.
-pub struct Lanes {
-    trials: Lane,
-    marks: Lane,
-    probes: Lane,
+pub struct Workers {
+    trials: BackgroundWorker,
+    marks: BackgroundWorker,
+    probes: BackgroundWorker,
 }
 
 pub enum Reference {
     Loading,
-    Solution(Arc<Prepared>),
+    Solution(Arc<LoweredPasses>),
     /// A pack has a frame for each graded view, and nothing else.
-    Frames(Vec<(Sheet, Arc<Frame>)>),
+    Frames(Vec<(FrameSpec, Arc<Frame>)>),
     /// The playground has none.
     Absent,
 }
@@ -43,46 +43,52 @@ pub struct Revision {
     pub number: u64,
 }
 
-impl Lanes {
-    pub fn new(options: &Options) -> Lanes {
+impl Workers {
+    pub fn new(options: &Options) -> Workers {
         // A software renderer would take every core from the picture that the student is turning.
         let modest = Options {
             threads: Some(cores().div_ceil(2)),
             ..options.clone()
         };
-        Lanes {
-            trials: Lane::new(options.clone()),
-            marks: Lane::new(modest),
-            probes: Lane::new(options.clone()),
+        Workers {
+            trials: BackgroundWorker::new(options.clone()),
+            marks: BackgroundWorker::new(modest),
+            probes: BackgroundWorker::new(options.clone()),
         }
     }
 
     /// Tries a revision, and after it the reference if that is still to be had.
-    pub fn try_out(&self, post: &Post, revision: Revision, setup: Setup, with_reference: bool) {
-        let post = post.clone();
+    pub fn try_out(
+        &self,
+        sender: &EventSender,
+        revision: Revision,
+        setup: Setup,
+        with_reference: bool,
+    ) {
+        let sender = sender.clone();
         self.trials.run(move |worker| {
             let (start, exercise) = (Instant::now(), &revision.exercise);
             let outcome = trial(worker, exercise, &revision.submission, setup);
-            post.tell(News::Tried {
+            sender.tell(ExerciseEvent::Tried {
                 revision: revision.number,
                 outcome,
                 took: start.elapsed(),
             });
             if with_reference {
-                post.tell(News::Reference(reference(worker, exercise)));
+                sender.tell(ExerciseEvent::Reference(reference(worker, exercise)));
             }
         });
     }
 
     /// The marks come first, since the search for a suspect line takes many times as long.
-    pub fn mark(&self, post: &Post, revision: Revision) {
-        let post = post.clone();
+    pub fn mark(&self, sender: &EventSender, revision: Revision) {
+        let sender = sender.clone();
         self.marks.run(move |worker| {
             let seed = revision.exercise.pack_seed.unwrap_or(0);
             let mut job = Job::new(&revision.exercise, (*revision.submission).clone(), seed);
             job.sanitize = Sanitize::Always;
             let tell = |verdict, searching| {
-                post.tell(News::Marked {
+                sender.tell(ExerciseEvent::Marked {
                     revision: revision.number,
                     verdict,
                     searching,
@@ -99,8 +105,8 @@ impl Lanes {
         });
     }
 
-    pub fn probe(&self, post: &Post, revision: Revision, question: Question) {
-        let post = post.clone();
+    pub fn probe(&self, sender: &EventSender, revision: Revision, question: Question) {
+        let sender = sender.clone();
         self.probes.run(move |worker| {
             let mut ask = |pixel| {
                 let question = Question {
@@ -108,15 +114,14 @@ impl Lanes {
                     ..question.clone()
                 };
                 let reply = worker.probe(&revision.exercise, &revision.submission, question);
-                let reply = reply.map_err(|error| format!("{error:#}"))?;
-                reply.map_err(|failure| failure.to_string())?
+                reply.map_err(|error| error.to_string())
             };
             let reading = match ask(question.pixel) {
                 // Only the worker knows the line's stage, and a vertex stage has no pixels.
                 Err(_) if question.pixel.is_some() => ask(None),
                 reading => reading,
             };
-            let size = question.sheet.size.map(|side| side as usize);
+            let size = question.spec.size.map(|side| side as usize);
             let answer = reading.map(|mut reading| {
                 let bytes = Some(std::mem::take(&mut reading.picture)).filter(|b| !b.is_empty());
                 (
@@ -124,7 +129,10 @@ impl Lanes {
                     bytes.map(|bytes| Arc::new(ColorImage::from_rgb(size, &bytes))),
                 )
             });
-            post.tell(News::Probed((revision.number, question), Box::new(answer)));
+            sender.tell(ExerciseEvent::Probed(
+                (revision.number, question),
+                Box::new(answer),
+            ));
         });
     }
 
@@ -135,9 +143,11 @@ impl Lanes {
 }
 
 /// Shows the program's own failure where a student's would be.
-pub fn failure_of(error: &anyhow::Error) -> Failure {
-    let finding = Finding::new(Kind::Compile, format!("{error:#}"));
-    Failure::new(Outcome::Crash, finding)
+pub fn failure_of(error: WorkError) -> Failure {
+    error.into_failure().unwrap_or_else(|error| {
+        let finding = Finding::new(Kind::Compile, format!("{error:#}"));
+        Failure::new(Outcome::Crash, finding)
+    })
 }
 
 fn trial(
@@ -145,8 +155,8 @@ fn trial(
     exercise: &Exercise,
     submission: &Submission,
     setup: Setup,
-) -> Result<Arc<Prepared>, Failure> {
-    let sheet = Sheet {
+) -> Result<Arc<LoweredPasses>, Failure> {
+    let spec = FrameSpec {
         // Loading a user's model a second time would prove nothing about the shader.
         setup: Setup {
             mesh: None,
@@ -154,8 +164,8 @@ fn trial(
         },
         size: TRIAL_SIZE,
     };
-    let tried = worker.trial(exercise, submission, sheet);
-    tried.map_err(|error| failure_of(&error))?.map(Arc::new)
+    let tried = worker.trial(exercise, submission, spec);
+    tried.map(Arc::new).map_err(failure_of)
 }
 
 fn reference(worker: &mut Worker, exercise: &Exercise) -> Result<Reference> {
@@ -171,10 +181,10 @@ fn reference(worker: &mut Worker, exercise: &Exercise) -> Result<Reference> {
         );
         return Ok(Reference::Solution(solution?));
     };
-    let stored = |sheet: Sheet| {
-        let frame = worker.answer(exercise, Answer::SOLUTION, sheet.clone())?;
-        Ok((sheet, Arc::new(frame.context("the pack lacks a frame")?)))
+    let stored = |spec: FrameSpec| {
+        let frame = worker.answer(exercise, Answer::SOLUTION, spec.clone())?;
+        Ok((spec, Arc::new(frame.context("the pack lacks a frame")?)))
     };
-    let frames = Sheet::all(exercise, seed).into_iter().map(stored);
+    let frames = FrameSpec::all(exercise, seed).into_iter().map(stored);
     frames.collect::<Result<_>>().map(Reference::Frames)
 }

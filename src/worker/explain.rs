@@ -7,7 +7,7 @@ use super::{Job, Sanitize, Worker};
 use crate::course::Exercise;
 use crate::explain::{Mutants, Question, Reading};
 use crate::shader::{SourceFile, Submission};
-use crate::verdict::{Attempt, Finding, Kind, Outcome, Verdict};
+use crate::verdict::{Finding, Kind, Outcome, Verdict, WorkResult};
 
 impl Worker {
     /// Adds the findings that the job asks for to its verdict.
@@ -28,13 +28,12 @@ impl Worker {
         self.add_findings(job, Request::Suspects { submission, seed }, verdict);
     }
 
-    /// The innermost error is a fault in the question.
     pub fn probe(
         &mut self,
         exercise: &Exercise,
         submission: &Submission,
         question: Question,
-    ) -> Attempt<Result<Reading, String>> {
+    ) -> WorkResult<Reading> {
         self.ask(
             exercise,
             Request::Probe {
@@ -45,11 +44,11 @@ impl Worker {
     }
 
     pub fn mutants(&mut self, exercise: &Exercise) -> Result<Mutants> {
-        Ok(self.ask(exercise, Request::Mutants)??)
+        Ok(self.ask(exercise, Request::Mutants)?)
     }
 
     fn add_findings(&mut self, job: &Job, request: Request, verdict: &mut Verdict) {
-        if let Ok(Ok(findings)) = self.ask::<Vec<Finding>>(&job.exercise, request) {
+        if let Ok(findings) = self.ask::<Vec<Finding>>(&job.exercise, request) {
             verdict.findings.extend(findings);
         }
     }
@@ -67,10 +66,10 @@ impl Job {
     /// Work that is still the starter has no slip to find.
     fn is_untouched(&self) -> bool {
         self.exercise.starter().is_ok_and(|starter| {
-            let is_given = |(stage, file): (_, &SourceFile)| {
-                (starter.stages.get(stage)).is_some_and(|given| given.text() == file.text())
+            let is_given = |(slot, file): (_, &SourceFile)| {
+                (starter.slots.get(slot)).is_some_and(|given| given.text() == file.text())
             };
-            self.submission.stages.iter().all(is_given)
+            self.submission.slots.iter().all(is_given)
         })
     }
 }

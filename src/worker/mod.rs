@@ -14,10 +14,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::course::Exercise;
-use crate::grade::{Answer, Depth, Frame, Marked, Sheet, unmarked};
-use crate::render::Prepared;
+use crate::grade::{Answer, Detail, Frame, FrameSpec, Marked, unmarked};
+use crate::render::LoweredPasses;
 use crate::shader::{SourceFile, Submission};
-use crate::verdict::{Attempt, Finding};
+use crate::verdict::{Finding, WorkResult};
 use process::Process;
 pub use process::{Stopper, own_path};
 use protocol::Request;
@@ -52,7 +52,7 @@ pub struct Job {
     pub exercise: Arc<Exercise>,
     pub submission: Submission,
     pub seed: u64,
-    pub depth: Depth,
+    pub detail: Detail,
     pub sanitize: Sanitize,
     /// Look for the line at fault when no known mistake matches.
     pub suspects: bool,
@@ -84,7 +84,7 @@ impl Job {
             exercise: exercise.clone(),
             submission,
             seed,
-            depth: Depth::Marks,
+            detail: Detail::Marks,
             sanitize: Sanitize::Never,
             suspects: false,
         }
@@ -116,18 +116,19 @@ impl Worker {
         let Job {
             exercise,
             seed,
-            depth,
+            detail,
             ..
         } = job;
         let renderer = self.renderer()?;
         let request = Request::Mark {
             submission: job.submission.clone(),
             seed: *seed,
-            depth: *depth,
+            detail: *detail,
         };
-        let marked = self.ask::<Marked>(exercise, request)?;
-        let mut marked =
-            marked.unwrap_or_else(|failure| unmarked(exercise, failure, &renderer, *seed).into());
+        let mut marked = match self.ask::<Marked>(exercise, request) {
+            Ok(marked) => marked,
+            Err(error) => unmarked(exercise, error.into_failure()?, &renderer, *seed).into(),
+        };
         self.explain(job, &mut marked.verdict);
         Ok(marked)
     }
@@ -149,20 +150,20 @@ impl Worker {
                 seed,
                 assessed,
             },
-        )??)
+        )?)
     }
 
     pub fn draw(
         &mut self,
         exercise: &Exercise,
         submission: &Submission,
-        sheets: Vec<Sheet>,
-    ) -> Attempt<Drawn> {
+        specs: Vec<FrameSpec>,
+    ) -> WorkResult<Drawn> {
         self.ask(
             exercise,
             Request::Draw {
                 submission: submission.clone(),
-                sheets,
+                specs,
             },
         )
     }
@@ -172,13 +173,13 @@ impl Worker {
         &mut self,
         exercise: &Exercise,
         submission: &Submission,
-        sheet: Sheet,
-    ) -> Attempt<Prepared> {
+        spec: FrameSpec,
+    ) -> WorkResult<LoweredPasses> {
         self.ask(
             exercise,
             Request::Trial {
                 submission: submission.clone(),
-                sheet,
+                spec,
             },
         )
     }
@@ -188,19 +189,19 @@ impl Worker {
         &mut self,
         exercise: &Exercise,
         answer: Answer,
-        sheet: Sheet,
+        spec: FrameSpec,
     ) -> Result<Option<Frame>> {
-        Ok(self.ask(exercise, Request::Answer { answer, sheet })??)
+        Ok(self.ask(exercise, Request::Answer { answer, spec })?)
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, exercise: &Exercise, request: Request) -> Attempt<T> {
+    fn ask<T: DeserializeOwned>(&mut self, exercise: &Exercise, request: Request) -> WorkResult<T> {
         let timeout = self.options.timeout;
         let process = self.process()?;
         let reply = process.ask(&exercise.name, request, timeout);
         if !process.is_fit() {
             self.process = None;
         }
-        Ok(Ok(protocol::decode(&attempt!(reply))?))
+        Ok(protocol::decode(&reply?)?)
     }
 
     fn process(&mut self) -> Result<&mut Process> {

@@ -7,14 +7,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use serde_bytes::ByteBuf;
 
 use super::protocol::{self, OUT_OF_MEMORY, Reply, Request};
 use super::{ARGUMENT, Options};
 use crate::grade::Phase;
 use crate::verdict::limits::WORKER_BYTES;
-use crate::verdict::{Attempt, Failure, Finding, Kind, Outcome};
+use crate::verdict::{Failure, Finding, Kind, Outcome, WorkResult};
 
 /// For the course's own shaders and files.
 const COURSE_DEADLINE: Duration = Duration::from_secs(900);
@@ -91,7 +91,7 @@ impl Process {
     pub fn renderer(&mut self) -> Result<&str> {
         let renderer = match self.renderer.take() {
             Some(renderer) => renderer,
-            None => protocol::decode(&self.wait(None)??)?,
+            None => protocol::decode(&self.wait(None)?)?,
         };
         Ok(self.renderer.insert(renderer))
     }
@@ -101,7 +101,7 @@ impl Process {
         exercise: &str,
         request: Request,
         timeout: Option<Duration>,
-    ) -> Attempt<ByteBuf> {
+    ) -> WorkResult<ByteBuf> {
         // If the child is gone, waiting says why.
         _ = protocol::send(&mut self.requests, &(exercise, request));
         self.wait(timeout)
@@ -111,7 +111,7 @@ impl Process {
         self.fit
     }
 
-    fn wait(&mut self, timeout: Option<Duration>) -> Attempt<ByteBuf> {
+    fn wait(&mut self, timeout: Option<Duration>) -> WorkResult<ByteBuf> {
         let mut students_time = None;
         self.fit = false;
         loop {
@@ -132,9 +132,9 @@ impl Process {
                     _,
                 ) => {
                     self.fit = resident_bytes < RETIRE_BYTES;
-                    return Ok(result);
+                    return Ok(result?);
                 }
-                (Ok(Reply::Error(message)), _) => bail!(message),
+                (Ok(Reply::Error(message)), _) => return Err(anyhow!(message).into()),
                 (Err(RecvTimeoutError::Timeout), Some(limit)) => {
                     let message = format!(
                         "compiling and drawing took over the limit of {:.3} s",
@@ -143,20 +143,24 @@ impl Process {
                     let message = message.replace(".000", "");
                     let help =
                         "look for very long loops, large arrays, and macros or calls that multiply";
-                    return Ok(Err(Failure::new(
+                    return Err(Failure::new(
                         Outcome::Timeout,
                         Finding::new(Kind::Compile, message).with_help(help),
-                    )));
+                    )
+                    .into());
                 }
-                (Err(RecvTimeoutError::Timeout), None) => bail!("the worker does not answer"),
+                (Err(RecvTimeoutError::Timeout), None) => {
+                    return Err(anyhow!("the worker does not answer").into());
+                }
                 (Err(RecvTimeoutError::Disconnected), Some(_)) => {
-                    return Ok(Err(Failure::new(
+                    return Err(Failure::new(
                         Outcome::Crash,
                         Finding::new(Kind::Compile, self.cause_of_death()),
-                    )));
+                    )
+                    .into());
                 }
                 (Err(RecvTimeoutError::Disconnected), None) => {
-                    bail!("the worker stopped: {}", self.cause_of_death())
+                    return Err(anyhow!("the worker stopped: {}", self.cause_of_death()).into());
                 }
             }
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::explain::Question;
-use crate::grade::{Answer, Depth, Phase, Sheet};
+use crate::grade::{Answer, Detail, FrameSpec, Phase};
 use crate::shader::{SourceFile, Submission};
 use crate::verdict::Failure;
 
@@ -21,7 +21,7 @@ pub(super) enum Request {
     Mark {
         submission: Submission,
         seed: u64,
-        depth: Depth,
+        detail: Detail,
     },
     MarkImages {
         images: Vec<SourceFile>,
@@ -31,15 +31,15 @@ pub(super) enum Request {
     },
     Draw {
         submission: Submission,
-        sheets: Vec<Sheet>,
+        specs: Vec<FrameSpec>,
     },
     Trial {
         submission: Submission,
-        sheet: Sheet,
+        spec: FrameSpec,
     },
     Answer {
         answer: Answer,
-        sheet: Sheet,
+        spec: FrameSpec,
     },
     Sanitize {
         submission: Submission,

@@ -13,11 +13,11 @@ use super::{Drawn, Options};
 use crate::course::{Course, Exercise};
 use crate::explain::{mutants, probe, sanitize, suspects};
 use crate::gl::Headless;
-use crate::grade::{Answer, Grader, Phase, Sheet};
+use crate::grade::{Answer, FrameSpec, Grader, Phase};
 use crate::render::Renderer;
 use crate::shader::Submission;
 use crate::verdict::limits::WORKER_BYTES;
-use crate::verdict::{Attempt, Finding, Kind};
+use crate::verdict::{Finding, Kind, WorkResult};
 
 const MEMORY_POLL: Duration = Duration::from_millis(20);
 
@@ -65,7 +65,10 @@ fn run() -> Result<()> {
         resident_bytes: 0,
     });
     for (name, request) in requests {
-        let result = answer(&mut grader, course.exercise(&name)?.as_ref(), request)?;
+        let result = match answer(&mut grader, course.exercise(&name)?.as_ref(), request) {
+            Ok(encoded) => Ok(encoded),
+            Err(error) => Err(error.into_failure()?),
+        };
         MEMORY_CAP.store(0, Ordering::Relaxed);
         reply(&Reply::Done {
             result,
@@ -75,63 +78,63 @@ fn run() -> Result<()> {
     Ok(())
 }
 
-fn answer(grader: &mut Grader, exercise: &Exercise, request: Request) -> Attempt<ByteBuf> {
+fn answer(grader: &mut Grader, exercise: &Exercise, request: Request) -> WorkResult<ByteBuf> {
     let encoded = match request {
         Request::Mark {
             submission,
             seed,
-            depth,
-        } => encode(&grader.mark(exercise, &submission, seed, depth)?),
+            detail,
+        } => encode(&grader.mark(exercise, &submission, seed, detail)?),
         Request::MarkImages {
             images,
             view,
             seed,
             assessed,
         } => encode(&grader.mark_images(exercise, &images, view.as_deref(), seed, assessed)?),
-        Request::Draw { submission, sheets } => {
-            encode(&attempt!(draw(grader, exercise, &submission, &sheets)))
+        Request::Draw { submission, specs } => {
+            encode(&draw(grader, exercise, &submission, &specs)?)
         }
         Request::Sanitize { submission, seed } => {
-            encode(&attempt!(sanitize(grader, exercise, &submission, seed)))
+            encode(&sanitize(grader, exercise, &submission, seed)?)
         }
         Request::Suspects { submission, seed } => {
-            encode(&attempt!(suspects(grader, exercise, &submission, seed)))
+            encode(&suspects(grader, exercise, &submission, seed)?)
         }
         Request::Probe {
             submission,
             question,
-        } => encode(&attempt!(probe(grader, exercise, &submission, &question))),
-        Request::Mutants => encode(&attempt!(mutants(grader, exercise))),
-        Request::Trial { submission, sheet } => {
-            grader.answers.renderer.load(exercise, &sheet.setup)?;
-            let (prepared, pipeline) = attempt!(grader.build(exercise, &submission));
-            attempt!(grader.draw(exercise, &pipeline, &sheet));
-            encode(&prepared)
+        } => encode(&probe(grader, exercise, &submission, &question)?),
+        Request::Mutants => encode(&mutants(grader, exercise)?),
+        Request::Trial { submission, spec } => {
+            grader.answers.renderer.load(exercise, &spec.setup)?;
+            let (lowered, pipeline) = grader.build(exercise, &submission)?;
+            grader.draw(exercise, &pipeline, &spec)?;
+            encode(&lowered)
         }
-        Request::Answer { answer, sheet } if answer == Answer::SOLUTION => {
-            encode(&Some(grader.answers.reference(exercise, &sheet)?))
+        Request::Answer { answer, spec } if answer == Answer::SOLUTION => {
+            encode(&Some(grader.answers.reference(exercise, &spec)?))
         }
-        Request::Answer { answer, sheet } => {
-            encode(&grader.answers.frame(exercise, &answer, &sheet)?)
+        Request::Answer { answer, spec } => {
+            encode(&grader.answers.frame(exercise, &answer, &spec)?)
         }
     };
-    encoded.map(Ok)
+    Ok(encoded?)
 }
 
 fn draw(
     grader: &mut Grader,
     exercise: &Exercise,
     submission: &Submission,
-    sheets: &[Sheet],
-) -> Attempt<Drawn> {
-    let (prepared, pipeline) = attempt!(grader.build(exercise, submission));
+    specs: &[FrameSpec],
+) -> WorkResult<Drawn> {
+    let (lowered, pipeline) = grader.build(exercise, submission)?;
     let mut drawn = Drawn {
         frames: Vec::new(),
-        warnings: prepared.warnings,
+        warnings: lowered.warnings,
     };
-    for sheet in sheets {
+    for spec in specs {
         grader.stop_clock();
-        for warning in grader.answers.renderer.load(exercise, &sheet.setup)? {
+        for warning in grader.answers.renderer.load(exercise, &spec.setup)? {
             let finding = Finding::new(Kind::Intake, warning);
             if !drawn.warnings.contains(&finding) {
                 drawn.warnings.push(finding);
@@ -139,23 +142,21 @@ fn draw(
         }
         grader.start_clock(exercise);
         // A frame far larger than the graded one is the user's wish, and takes what it takes.
-        if sheet.size[0] * sheet.size[1] > 4 * exercise.size * exercise.size {
-            attempt!(grader.draw(
+        if spec.size[0] * spec.size[1] > 4 * exercise.size * exercise.size {
+            grader.draw(
                 exercise,
                 &pipeline,
-                &Sheet {
+                &FrameSpec {
                     size: [exercise.size; 2],
-                    ..sheet.clone()
-                }
-            ));
+                    ..spec.clone()
+                },
+            )?;
             grader.stop_clock();
         }
-        drawn
-            .frames
-            .push(attempt!(grader.draw(exercise, &pipeline, sheet)));
+        drawn.frames.push(grader.draw(exercise, &pipeline, spec)?);
     }
     grader.stop_clock();
-    Ok(Ok(drawn))
+    Ok(drawn)
 }
 
 /// A closed pipe is noticed by the thread that reads requests.

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Course, Exercise, parse_toml};
-use crate::disk;
+use crate::files;
 use crate::shader::{Submission, text};
 pub use loose::{read_files, read_limited};
 pub use progress::Progress;
@@ -84,7 +84,7 @@ impl Workspace {
         files.retain(|(path, _)| path.symlink_metadata().is_err());
         files
             .iter()
-            .try_for_each(|(path, bytes)| disk::write(path, bytes))?;
+            .try_for_each(|(path, bytes)| files::write(path, bytes))?;
         Ok((files.len(), total - files.len()))
     }
 
@@ -131,13 +131,13 @@ impl Workspace {
                 let work = std::fs::read(&path)
                     .with_context(|| format!("cannot read {}", path.display()))?;
                 if work != file.bytes {
-                    disk::write(&backup.join(&file.name), &work)?;
+                    files::write(&backup.join(&file.name), &work)?;
                     kept = true;
                 }
             }
         }
         for file in starter.files() {
-            disk::write(&self.folder(exercise).join(&file.name), &file.bytes)?;
+            files::write(&self.folder(exercise).join(&file.name), &file.bytes)?;
         }
         self.update(&exercise.name, |standing| {
             (standing.passed, standing.points) = (false, 0.0)

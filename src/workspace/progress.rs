@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, STATE, Workspace};
-use crate::disk;
+use crate::files;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -65,7 +65,7 @@ impl Workspace {
         };
         change(progress.exercises.entry(exercise.to_owned()).or_default());
         // The window and the terminal may both be open, and neither must see half a file.
-        disk::replace(
+        files::replace(
             &self.progress_path(),
             &serde_json::to_vec_pretty(&progress)?,
         )

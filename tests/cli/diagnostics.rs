@@ -85,6 +85,17 @@ fn a_letter_that_is_no_component_is_an_error_and_a_member_is_not() {
 }
 
 #[test]
+fn a_directive_is_blamed_at_its_own_line_in_every_version() {
+    for version in ["100", "120", "150", "330"] {
+        let verdict = check_light(format!("#version {version}\n\n#include \"gone.glsl\"\n"));
+        assert_mentions(
+            assert_finding(&verdict, "compile-error", "compile", Some(3)),
+            "cannot include",
+        );
+    }
+}
+
+#[test]
 fn sample_is_reserved_from_version_400() {
     let source = edited(LIGHT, "330", "410").replace("fade", "sample");
     let verdict = check_light(&source);

@@ -5,12 +5,19 @@ use serde_json::Value;
 use crate::samples::*;
 use crate::support::{Run, Sandbox, edited, line_of, repository_text};
 
+/// What Mesa has and macOS lacks, of all that a shader could ask for.
+const LATER_EXTENSIONS: &str = "-GL_ARB_arrays_of_arrays -GL_ARB_derivative_control -GL_ARB_shading_language_packing \
+    -GL_ARB_shading_language_420pack -GL_ARB_enhanced_layouts -GL_ARB_explicit_uniform_location \
+    -GL_ARB_shader_draw_parameters -GL_EXT_shader_integer_mix -GL_ARB_conservative_depth \
+    -GL_ARB_shader_image_load_store -GL_ARB_texture_query_levels -GL_ARB_cull_distance";
+
 pub fn check_on_4_1<B: AsRef<[u8]>>(exercise: &str, files: &[(&str, B)]) -> Value {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command(&format!("check {exercise} --json"));
     command
         .env("MESA_GL_VERSION_OVERRIDE", "4.1")
-        .env("MESA_GLSL_VERSION_OVERRIDE", "410");
+        .env("MESA_GLSL_VERSION_OVERRIDE", "410")
+        .env("MESA_EXTENSION_OVERRIDE", LATER_EXTENSIONS);
     for (name, bytes) in files {
         sandbox.write(name, bytes);
         command.arg(name);
@@ -93,7 +100,18 @@ fn texture2d_under_every_version_and_beside_a_sampler_named_texture() {
         .replace("texture(", "texture2D(");
     for version in ["150", "330 core", "410", "450"] {
         let source = edited(&solution, "330 core", version);
-        assert_clean_pass(&check_on_4_1("derivative-normals", &[("a.frag", source)]));
+        let verdict = check_on_4_1("derivative-normals", &[("a.frag", &source)]);
+        // Core GLSL kept it as deprecated until 4.10.
+        if version == "450" {
+            assert_finding(
+                &verdict,
+                "pass",
+                "portability",
+                Some(line_of(&source, "texture2D(diff")),
+            );
+        } else {
+            assert_clean_pass(&verdict);
+        }
     }
     let fragment = format!(
         "uniform sampler2D texture;\n{}",
@@ -195,11 +213,13 @@ fn varyings_in_blocks_and_by_location() {
     assert_clean_pass(&normals(&vertex, &fragment));
     let vertex = format!(
         "#version 410\n{}",
-        edited(NORMALS_VERT, "varying", "layout(location = 2) out")
+        edited(NORMALS_VERT, "varying", "layout(location = 2) out").replace("attribute", "in")
     );
     let fragment = format!(
-        "#version 450\n{}",
-        edited(NORMALS_FRAG, "varying", "layout(location = 2) in").replace("vNor", "p")
+        "#version 450\nout vec4 color;\n{}",
+        edited(NORMALS_FRAG, "varying", "layout(location = 2) in")
+            .replace("vNor", "p")
+            .replace("gl_FragColor", "color")
     );
     assert_clean_pass(&normals(&vertex, &fragment));
 }

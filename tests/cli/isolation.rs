@@ -185,10 +185,7 @@ fn a_macro_bomb_costs_one_result_and_the_next_check_works() {
         .run_in("work", "check --json --timeout 8")
         .exits(1)
         .json();
-    assert!(
-        ["timeout", "crash"].contains(&verdicts[0]["verdict"].as_str().unwrap()),
-        "{verdicts:#}"
-    );
+    assert_eq!(verdicts[0]["verdict"], "compile-error", "{verdicts:#}");
     assert_mentions(&verdicts[0]["findings"][0], "limit");
     assert_eq!(verdicts[1]["verdict"], "pass");
 }

@@ -18,7 +18,7 @@ pub enum Stage {
 
 /// As `glslc` would.
 pub fn compile(source: &str, stage: Stage) -> Vec<u8> {
-    let words = glslang::to_spirv(source, stage, glslang::Rules::Vulkan).unwrap();
+    let words = glslang::compile(source, stage, glslang::Rules::Vulkan).unwrap();
     bytemuck::cast_slice(&words).to_vec()
 }
 

@@ -10,7 +10,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::classroom::ensure_gradable;
 use crate::course::Course;
-use crate::disk;
+use crate::files;
 
 /// The libraries whose versions a binary is tied to by the machine that built it.
 const RUNTIME: [&str; 5] = [
@@ -68,7 +68,7 @@ impl Autograder {
         for (name, path) in course_files(course)? {
             add(&format!("course/{name}"), 0o600, &read(&path)?)?;
         }
-        disk::replace(out, &zip.finish()?.into_inner())
+        files::replace(out, &zip.finish()?.into_inner())
     }
 
     fn options(&self, course: &Course) -> Result<String> {

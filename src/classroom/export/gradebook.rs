@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::spreadsheet::{self, Row};
 use super::{canvas, moodle};
 use crate::classroom::intake::{Lms, Student, folded, listed};
-use crate::classroom::report::{Column, Report, Sheet};
+use crate::classroom::report::{Column, Report, StudentMarks};
 use crate::shader::text::decode;
 use crate::verdict::round_points;
 
@@ -92,7 +92,7 @@ impl Gradebook {
     pub fn fill(mut self, report: &mut Report) -> Result<Vec<u8>> {
         let (people, file) = (&self.layout.people, self.file_name());
         let index = self.index();
-        let mut claims: BTreeMap<usize, Vec<&Sheet>> = BTreeMap::new();
+        let mut claims: BTreeMap<usize, Vec<&StudentMarks>> = BTreeMap::new();
         let mut unplaced = Vec::new();
         for sheet in &report.sheets {
             match index.get(&self.key(&sheet.student)).map(Vec::as_slice) {
@@ -190,7 +190,7 @@ enum Key {
 }
 
 impl Layout {
-    fn enter(&self, row: &mut Row, sheet: &Sheet, report: &Report) {
+    fn enter(&self, row: &mut Row, sheet: &StudentMarks, report: &Report) {
         for target in &self.targets {
             let (points, max) = match target.exercise.map(|index| &sheet.marks[index].verdict) {
                 Some(verdict) => (verdict.points, verdict.max_points),

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::classroom::report::{Mark, Report, Sheet};
+use crate::classroom::report::{Mark, Report, StudentMarks};
 use crate::verdict::{Outcome, printable};
 
 /// Every text is marked as plain, because Gradescope would otherwise render it as HTML.
-pub fn gradescope(report: &Report, sheet: &Sheet) -> Result<Vec<u8>> {
+pub fn gradescope(report: &Report, sheet: &StudentMarks) -> Result<Vec<u8>> {
     let (points, max_points) = (sheet.points(), report.max_points());
     let Report { seed, renderer, .. } = report;
     let results = json!({

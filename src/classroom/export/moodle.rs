@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use super::gradebook::{Layout, Person, Target, column_named};
 use super::spreadsheet::{Row, number};
 use crate::classroom::intake::Lms;
-use crate::classroom::report::Sheet;
+use crate::classroom::report::StudentMarks;
 
 /// The row above the first participant.
 pub fn header(rows: &[Row]) -> Option<usize> {
@@ -77,7 +77,7 @@ pub fn layout(rows: &[Row], wanted: Option<&str>) -> Result<Layout> {
 }
 
 /// Moodle shows feedback as HTML.
-pub fn feedback(sheet: &Sheet) -> String {
+pub fn feedback(sheet: &StudentMarks) -> String {
     minijinja::HtmlEscape(&sheet.feedback())
         .to_string()
         .replace('\n', "<br>")

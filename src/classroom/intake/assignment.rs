@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::routing::{Slot, Target};
+use super::routing::{Target, Wanted};
 use super::{Class, folded};
 use crate::course::Course;
 
@@ -65,6 +65,8 @@ fn target(course: &Course, name: &str) -> Target {
         return Target::new(name, "", Vec::new());
     };
     let files = exercise.student_files().into_iter();
-    let slots = files.map(|file| Slot::new(file.stage, file.name, file.hand_in));
-    Target::new(name, &exercise.title, slots.collect())
+    let slots = files.map(|file| Wanted::new(file.slot.stage, file.name, file.hand_in));
+    let mut target = Target::new(name, &exercise.title, slots.collect());
+    target.pass = exercise.student_pass_index();
+    target
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::files::File;
 use super::names::{self, original, stem};
-use super::routing::{Slot, Target};
+use super::routing::{Target, Wanted};
 use crate::shader::Stage;
 
 /// Copying or unpacking a folder stamps its files within this many seconds of each other.
 const SAME_MOMENT: i64 = 60;
-/// Words that mark a file or a folder as put aside.
+/// WordReadback that mark a file or a folder as put aside.
 const PUT_ASIDE: [&str; 6] = ["old", "backup", "starter", "template", "unused", "broken"];
 
 /// One student's candidates for one exercise.
@@ -81,7 +81,7 @@ impl<'a> Choice<'a> {
             }
         }
         // A file that a host includes has no `main`, and nothing else that tells its stage.
-        let open = |slot: &&Slot| slot.is_hosted() || !by_stage.contains_key(&slot.stage);
+        let open = |slot: &&Wanted| slot.is_hosted() || !by_stage.contains_key(&slot.stage);
         let open: Vec<_> = self.target.slots.iter().filter(open).collect();
         for file in unclear {
             let name = &file.source.name;

@@ -35,6 +35,15 @@ pub struct Files {
     other_bytes: u64,
 }
 
+impl File {
+    pub fn why_unread() -> String {
+        let (each, all) = (OTHER_FILE_BYTES >> 10, OTHER_BYTES >> 20);
+        format!(
+            "this file was not read because one that is not named as a shader is limited to {each} KiB and all such to {all} MiB"
+        )
+    }
+}
+
 impl Files {
     pub fn read(container: &mut Container, share: &Share, read_images: bool) -> Files {
         let mut files = Files {

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use super::choice::latest;
 use super::files::File;
 use super::names::{base, original};
-use crate::shader::{SourceFile, Stage, Submission};
+use crate::shader::{Slot, SourceFile, Stage, Submission};
 
 /// The stages with what they include, and whether any of it came late.
 pub fn gather(
+    pass: usize,
     chosen: &BTreeMap<Stage, &File>,
     files: &[File],
     notes: &mut Vec<String>,
@@ -19,11 +20,15 @@ pub fn gather(
         let found: Vec<_> = files.iter().filter(|file| answers_to(file, path)).collect();
         let file = (!found.is_empty()).then(|| latest(&found).0)?;
         used.borrow_mut().push((path.to_owned(), file));
-        Some(file.source.bytes.clone())
+        // The compiler then names the limit, if the `#include` is reached.
+        Some(match file.is_read {
+            true => file.source.bytes.clone(),
+            false => format!("#error {}", File::why_unread()).into_bytes(),
+        })
     };
     let stages = chosen
         .iter()
-        .map(|(stage, file)| (*stage, file.source.clone()));
+        .map(|(&stage, file)| (Slot { pass, stage }, file.source.clone()));
     let mut submission = Submission::gather(stages.collect(), &read);
     let used = used.into_inner();
     let renamed = used.iter().filter(|(path, file)| *path != file.source.name);
@@ -42,7 +47,7 @@ pub fn gather(
 fn answers_to(file: &File, path: &str) -> bool {
     let name = &file.source.name;
     let renamed = || file.upload.number > 0 && base(name) == name && original(name).0 == path;
-    file.is_read && (name == path || renamed())
+    name == path || renamed()
 }
 
 /// The same files are then the same submission, whatever folder or zip they came in.

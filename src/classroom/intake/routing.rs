@@ -12,14 +12,16 @@ use crate::shader::Stage;
 #[derive(Clone, Debug)]
 pub struct Target {
     pub name: String,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<Wanted>,
+    /// The number of the student's pass.
+    pub pass: usize,
     /// The name and the title, folded once for the thousands of paths that they are sought in.
     folded: [String; 2],
 }
 
 /// A stage that the student writes.
 #[derive(Clone, Debug)]
-pub struct Slot {
+pub struct Wanted {
     pub stage: Stage,
     pub starter: String,
     /// Both folded.
@@ -119,7 +121,7 @@ fn route<'a>(path: &str, targets: &'a [Target], graded: &[String]) -> Option<Rou
         .rsplit('/')
         .skip(1)
         .find_map(|folder| named_in(folder, targets));
-    let only = |matches: &dyn Fn(&Slot) -> bool| {
+    let only = |matches: &dyn Fn(&Wanted) -> bool| {
         let found = targets
             .iter()
             .filter(|target| target.slots.iter().any(matches));
@@ -164,10 +166,11 @@ fn named_in<'a>(part: &str, targets: &'a [Target]) -> Option<&'a str> {
 }
 
 impl Target {
-    pub fn new(name: &str, title: &str, slots: Vec<Slot>) -> Target {
+    pub fn new(name: &str, title: &str, slots: Vec<Wanted>) -> Target {
         Target {
             name: name.to_owned(),
             slots,
+            pass: 0,
             folded: [name, title].map(folded),
         }
     }
@@ -175,7 +178,7 @@ impl Target {
     /// Whether the file's own name is one that this exercise asks for, or grew from one.
     pub fn expects(&self, path: &str) -> bool {
         let file = folded(names::stem(path));
-        let asked = |slot: &Slot| file.starts_with(&slot.stem) || slot.is_hand_in(&file);
+        let asked = |slot: &Wanted| file.starts_with(&slot.stem) || slot.is_hand_in(&file);
         file.contains(&self.folded[0]) || self.slots.iter().any(asked)
     }
 
@@ -184,9 +187,9 @@ impl Target {
     }
 }
 
-impl Slot {
-    pub fn new(stage: Stage, starter: &str, hand_in: &[String]) -> Slot {
-        Slot {
+impl Wanted {
+    pub fn new(stage: Stage, starter: &str, hand_in: &[String]) -> Wanted {
+        Wanted {
             stage,
             starter: starter.to_owned(),
             stem: folded(names::stem(starter)),
@@ -211,7 +214,7 @@ mod tests {
     #[test]
     fn folders_go_before_names() {
         let target = |name: &str, starter: &str, hand_in: &str| {
-            let slot = Slot::new(Stage::Fragment, starter, &[hand_in.into()]);
+            let slot = Wanted::new(Stage::Fragment, starter, &[hand_in.into()]);
             Target::new(name, &format!("About {starter}"), vec![slot])
         };
         let targets = [

@@ -115,7 +115,7 @@ impl Assignment {
         let pictures = self.candidates(target, images);
         let pictures = [pictures.routed, pictures.loose].concat();
         let (work, late) = if !stages.is_empty() {
-            let (submission, late) = includes::gather(&stages, files, &mut notes);
+            let (submission, late) = includes::gather(target.pass, &stages, files, &mut notes);
             (Some(Work::Shaders(submission)), late)
         } else if self.accept_images && !pictures.is_empty() {
             let images = latest_images(&pictures, &mut notes);

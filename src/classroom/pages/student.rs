@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 
 use super::Pages;
 use crate::classroom::cache::{Cache, Record};
-use crate::classroom::report::{Column, Mark, Sheet};
+use crate::classroom::report::{Column, Mark, StudentMarks};
 use crate::shader::SourceFile;
 use crate::verdict::{Finding, Part, round_points};
 
@@ -15,7 +15,12 @@ use crate::verdict::{Finding, Part, round_points};
 const LISTED_LINES: usize = 2000;
 
 impl Pages {
-    pub fn student(&self, sheet: &Sheet, exercises: &[Column], cache: &Cache) -> Result<String> {
+    pub fn student(
+        &self,
+        sheet: &StudentMarks,
+        exercises: &[Column],
+        cache: &Cache,
+    ) -> Result<String> {
         let sections = exercises.iter().zip(&sheet.marks);
         let sections = sections.map(|(exercise, mark)| section(exercise, mark, cache));
         let max_points = exercises.iter().map(|exercise| exercise.max_points).sum();

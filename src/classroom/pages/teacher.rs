@@ -10,7 +10,7 @@ use crate::classroom::changes::Change;
 use crate::classroom::groups::Group;
 use crate::classroom::intake::Student;
 use crate::classroom::output::student_page;
-use crate::classroom::report::{Mark, Report, Sheet};
+use crate::classroom::report::{Mark, Report, StudentMarks};
 use crate::verdict::{Kind, Outcome, round_points};
 
 const BANDS: usize = 10;
@@ -18,7 +18,7 @@ const COMMONEST: usize = 12;
 
 impl Pages {
     pub fn teacher(&self, report: &Report, groups: &[Group], changes: &[Change]) -> Result<String> {
-        let mut totals: Vec<_> = report.sheets.iter().map(Sheet::points).collect();
+        let mut totals: Vec<_> = report.sheets.iter().map(StudentMarks::points).collect();
         totals.sort_by(f64::total_cmp);
         let count = totals.len();
         let with = |outcome| {
@@ -60,7 +60,7 @@ fn link(student: &Student) -> Value {
     context!(id => student.id, name => student.name, page)
 }
 
-fn row(sheet: &Sheet) -> Value {
+fn row(sheet: &StudentMarks) -> Value {
     let cell = |mark: &Mark| context!(points => mark.verdict.points, verdict => mark.verdict.outcome.name());
     let mistakes = sheet.marks.iter().flat_map(|mark| {
         let unlisted =

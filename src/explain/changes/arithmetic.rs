@@ -3,23 +3,23 @@
 use super::Slip;
 use super::chain::{Link, MAX_LINKS, adds, joined};
 use super::list::List;
-use crate::shader::syntax::{Access, Base, ExprId, Form, hole};
+use crate::shader::syntax::{Access, Base, ExprId, ExprKind, hole};
 
 impl List<'_, '_> {
     pub fn arithmetic(&mut self, id: ExprId) {
         let (expr, parent) = (self.expr(id), self.tree.parent(id));
         if !expr.ty.is_numeric()
             || expr.access != Access::Read
-            || matches!(expr.form, Form::Assign | Form::Increment)
+            || matches!(expr.form, ExprKind::Assign | ExprKind::Increment)
         {
             return;
         }
         if expr.is_arithmetic() {
             self.operator(id);
-        } else if expr.form == Form::Unary {
+        } else if expr.form == ExprKind::Unary {
             self.offer(id, hole(expr.operands[0]), Slip::Sign.costs(10));
         }
-        if parent.is_some_and(|parent| parent.is_arithmetic() || parent.form == Form::Unary) {
+        if parent.is_some_and(|parent| parent.is_arithmetic() || parent.form == ExprKind::Unary) {
             return;
         }
         let chain = self.chain(id);
@@ -103,7 +103,7 @@ impl List<'_, '_> {
         self.add_brackets(id, chain, 12);
         for (place, link) in chain.iter().enumerate() {
             let group = self.expr(link.id);
-            if group.form == Form::Group
+            if group.form == ExprKind::Group
                 && self.expr(group.operands[0]).is_arithmetic()
                 && chain.len() > 1
             {
@@ -179,7 +179,7 @@ impl List<'_, '_> {
     fn move_call_brackets(&mut self, id: ExprId, chain: &[Link]) {
         for (place, link) in chain.iter().enumerate() {
             let call = self.expr(link.id);
-            let (Form::Builtin, Some(&first)) = (call.form, call.operands.first()) else {
+            let (ExprKind::Builtin, Some(&first)) = (call.form, call.operands.first()) else {
                 continue;
             };
             let tree = self.tree;

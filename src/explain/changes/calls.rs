@@ -2,7 +2,7 @@
 
 use super::Slip;
 use super::list::List;
-use crate::shader::syntax::{Access, Base, Expr, ExprId, Form, Function, hole};
+use crate::shader::syntax::{Access, Base, Expr, ExprId, ExprKind, Function, hole};
 
 /// Functions that are taken for each other.
 const SIBLINGS: [&str; 14] = [
@@ -39,18 +39,24 @@ const REPHRASINGS: [(&str, &str, i32); 10] = [
 impl<'l, 'a> List<'l, 'a> {
     pub fn calls(&mut self, id: ExprId) {
         let expr = self.expr(id);
-        if matches!(expr.form, Form::Builtin | Form::Call(_) | Form::Constructor) {
+        if matches!(
+            expr.form,
+            ExprKind::Builtin | ExprKind::Call(_) | ExprKind::Constructor
+        ) {
             self.reorder(id);
-            if expr.form != Form::Constructor {
+            if expr.form != ExprKind::Constructor {
                 self.rename(id);
                 self.unwrap(id);
             }
         }
-        let is_value = !matches!(expr.form, Form::Assign | Form::Increment | Form::Comma);
+        let is_value = !matches!(
+            expr.form,
+            ExprKind::Assign | ExprKind::Increment | ExprKind::Comma
+        );
         let is_bracketed = self
             .tree
             .parent(id)
-            .is_some_and(|parent| parent.form == Form::Group);
+            .is_some_and(|parent| parent.form == ExprKind::Group);
         if is_value && !is_bracketed && expr.access == Access::Read && expr.ty.base == Base::Float {
             self.wrap(id);
         }
@@ -68,7 +74,9 @@ impl<'l, 'a> List<'l, 'a> {
 
     fn reorder(&mut self, id: ExprId) {
         let call = self.expr(id);
-        if matches!(&*call.word, "dot" | "min" | "max" | "distance") && call.form == Form::Builtin {
+        if matches!(&*call.word, "dot" | "min" | "max" | "distance")
+            && call.form == ExprKind::Builtin
+        {
             return;
         }
         let arguments = &call.operands[..call.operands.len().min(9)];
@@ -87,28 +95,32 @@ impl<'l, 'a> List<'l, 'a> {
                 let are_names = [first, second]
                     .iter()
                     .all(|&id| self.tree.variable_of(id).is_some());
-                let is_list = call.form == Form::Constructor;
-                let odds = Slip::Order.costs(10 + i32::from(!are_names) + i32::from(is_list));
-                if matches!(call.form, Form::Call(_)) {
+                let is_list = call.form == ExprKind::Constructor;
+                let price = Slip::Order.costs(10 + i32::from(!are_names) + i32::from(is_list));
+                if matches!(call.form, ExprKind::Call(_)) {
                     // The call itself is made once, since it may be slow or have effects.
-                    self.offer_together(vec![(first, hole(second)), (second, hole(first))], odds);
+                    self.offer_together(vec![(first, hole(second)), (second, hole(first))], price);
                 } else if self.tree.text(&self.expr(first).span)
                     != self.tree.text(&self.expr(second).span)
                 {
-                    self.offer(id, self.tree.splice(id, &mut |child| swap(child)), odds);
+                    self.offer(id, self.tree.splice(id, &mut |child| swap(child)), price);
                 }
             }
         }
-        if let (Form::Builtin | Form::Constructor, &[a, b, c]) = (call.form, arguments) {
+        if let (ExprKind::Builtin | ExprKind::Constructor, &[a, b, c]) = (call.form, arguments) {
             for turned in [[b, c, a], [c, a, b]] {
                 self.offer(
                     id,
                     format!("{}({})", call.word, turned.map(hole).join(", ")),
-                    Slip::Order.costs(if call.form == Form::Builtin { 13 } else { 16 }),
+                    Slip::Order.costs(if call.form == ExprKind::Builtin {
+                        13
+                    } else {
+                        16
+                    }),
                 );
             }
         }
-        if call.form == Form::Constructor && call.ty.is_matrix() && arguments.len() == 1 {
+        if call.form == ExprKind::Constructor && call.ty.is_matrix() && arguments.len() == 1 {
             self.offer(
                 id,
                 format!("mat4(mat3({}))", hole(arguments[0])),
@@ -132,7 +144,7 @@ impl<'l, 'a> List<'l, 'a> {
             .flat_map(|family| family.split(' '))
             .map(|name| (name, 10))
             .collect();
-        if let Form::Call(called) = call.form {
+        if let ExprKind::Call(called) = call.form {
             let parameters = &self.tree.symbols.functions[called].parameters;
             let same = self
                 .callable(id)
@@ -145,7 +157,7 @@ impl<'l, 'a> List<'l, 'a> {
                 format!("{name}({arguments})"),
                 Slip::Function.costs(cost),
             );
-            if call.form == Form::Builtin {
+            if call.form == ExprKind::Builtin {
                 self.exchange_throughout(id, name);
             }
         }
@@ -173,7 +185,7 @@ impl<'l, 'a> List<'l, 'a> {
                 .find(|(from, _)| call.word == *from)?
                 .1;
             let arguments: Vec<_> = call.operands.iter().copied().map(hole).collect();
-            (call.form == Form::Builtin && tree.ancestry(place).last() == whole)
+            (call.form == ExprKind::Builtin && tree.ancestry(place).last() == whole)
                 .then(|| (place, format!("{name}({})", arguments.join(", "))))
         };
         let templates: Vec<_> = tree
@@ -192,7 +204,7 @@ impl<'l, 'a> List<'l, 'a> {
         let is_bound = |&argument: &ExprId| {
             let argument = self.expr(argument);
             argument.value.is_some()
-                || argument.form == Form::Constructor
+                || argument.form == ExprKind::Constructor
                     && argument
                         .operands
                         .iter()
@@ -209,7 +221,7 @@ impl<'l, 'a> List<'l, 'a> {
             .into_iter()
             .filter(|&argument| call.ty == self.tree.exprs[argument].ty)
         {
-            let odds = match &*call.word {
+            let price = match &*call.word {
                 "normalize" => Slip::Length.costs(13).mutant_if(true),
                 "clamp" | "min" | "max" => {
                     let clamps = if call.word == "clamp" {
@@ -222,7 +234,7 @@ impl<'l, 'a> List<'l, 'a> {
                 "transpose" | "inverse" => Slip::Matrix.costs(11),
                 _ => Slip::Extra.costs(15),
             };
-            self.offer(id, hole(argument), odds);
+            self.offer(id, hole(argument), price);
         }
     }
 }

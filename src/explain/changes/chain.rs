@@ -1,6 +1,6 @@
 //! A run of sums and products as a flat list, so that an edit can change how its operands bind.
 
-use super::Odds;
+use super::EditCost;
 use super::list::List;
 use crate::shader::syntax::{ExprId, UNARY};
 
@@ -45,7 +45,13 @@ impl List<'_, '_> {
         [self.chain(expr.operands[0]), right].concat()
     }
 
-    pub(super) fn offer_chain(&mut self, id: ExprId, blamed: ExprId, chain: &[Link], odds: Odds) {
-        self.offer_at(self.expr(blamed).span.start, id, joined(chain), odds, None);
+    pub(super) fn offer_chain(
+        &mut self,
+        id: ExprId,
+        blamed: ExprId,
+        chain: &[Link],
+        price: EditCost,
+    ) {
+        self.offer_at(self.expr(blamed).span.start, id, joined(chain), price, None);
     }
 }

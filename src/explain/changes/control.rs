@@ -1,22 +1,24 @@
 //! Changes to conditions, assignments, jumps and the way a geometry stage emits.
 
 use super::list::List;
-use super::{Change, Odds, Patch, Slip};
+use super::{Change, EditCost, Patch, Slip};
 use crate::shader::Stage;
-use crate::shader::syntax::{Access, ExprId, Form, Shape, StatementId, Tree, Type, hole};
+use crate::shader::syntax::{
+    Access, ExprId, ExprKind, StatementId, StatementKind, Tree, Type, hole,
+};
 
 impl List<'_, '_> {
     pub fn control(&mut self, id: ExprId) {
         let expr = self.expr(id);
         match (expr.form, &expr.operands[..]) {
-            (Form::Binary, &[left, right]) if expr.ty == Type::BOOL => {
+            (ExprKind::Binary, &[left, right]) if expr.ty == Type::BOOL => {
                 self.comparison(id, left, right)
             }
-            (Form::Unary, &[operand]) if expr.word == "!" => {
+            (ExprKind::Unary, &[operand]) if expr.word == "!" => {
                 self.offer(id, hole(operand), Slip::Condition.costs(11))
             }
-            (Form::Assign, &[target, value]) => self.assignment(id, target, value),
-            (Form::Increment, &[target]) => {
+            (ExprKind::Assign, &[target, value]) => self.assignment(id, target, value),
+            (ExprKind::Increment, &[target]) => {
                 let text = self.tree.splice(id, &mut hole);
                 let opposite = if expr.word == "++" { "--" } else { "++" };
                 self.offer(
@@ -34,7 +36,9 @@ impl List<'_, '_> {
                     self.offer(id, moved, Slip::Order.costs(14));
                 }
             }
-            (Form::Ternary, &[condition, ..]) if self.expr(condition).form == Form::Binary => {
+            (ExprKind::Ternary, &[condition, ..])
+                if self.expr(condition).form == ExprKind::Binary =>
+            {
                 self.offer(
                     condition,
                     format!("!({})", hole(condition)),
@@ -42,7 +46,7 @@ impl List<'_, '_> {
                 );
             }
             _ if expr.ty == Type::BOOL
-                && expr.form != Form::Group
+                && expr.form != ExprKind::Group
                 && expr.access == Access::Read =>
             {
                 self.offer(
@@ -84,8 +88,8 @@ impl List<'_, '_> {
                 0 | 1 => 10,
                 _ => 14,
             };
-            let odds = Slip::Condition.costs(cost).mutant_if(rank == 0);
-            self.offer(id, template, odds);
+            let price = Slip::Condition.costs(cost).mutant_if(rank == 0);
+            self.offer(id, template, price);
         }
         for kept in [left, right]
             .into_iter()
@@ -111,11 +115,11 @@ impl List<'_, '_> {
                 "=" | "+=" => 11,
                 _ => 13,
             };
-            let odds = Slip::Assignment.costs(cost).mutant_if(opposite);
+            let price = Slip::Assignment.costs(cost).mutant_if(opposite);
             self.offer(
                 id,
                 format!("{} {operator} {}", hole(target), hole(value)),
-                odds,
+                price,
             );
         }
         self.offer(id, hole(target), Slip::Extra.costs(20));
@@ -130,14 +134,14 @@ impl List<'_, '_> {
             .filter(|(_, s)| tree.is_own(s.span.start))
         {
             let parent = statement.parent.map(|parent| &tree.statements[parent]);
-            let mut offer = |patch: Patch, odds: Odds| {
+            let mut offer = |patch: Patch, price: EditCost| {
                 let at = if matches!(patch, Patch::After(..)) {
                     statement.span.end - 1
                 } else {
                     statement.span.start
                 };
                 self.changes.push(Change {
-                    odds,
+                    price,
                     at,
                     patches: vec![patch],
                     free: None,
@@ -165,19 +169,19 @@ impl List<'_, '_> {
                 ),
                 _ => {}
             }
-            if calls || statement.shape == Shape::Jump && statement.exprs.is_empty() {
+            if calls || statement.shape == StatementKind::Jump && statement.exprs.is_empty() {
                 offer(Patch::Instead(id, ";"), Slip::Extra.costs(17));
             }
-            let Some(block) = parent
-                .filter(|parent| parent.shape == Shape::Block && statement.shape != Shape::Jump)
-            else {
+            let Some(block) = parent.filter(|parent| {
+                parent.shape == StatementKind::Block && statement.shape != StatementKind::Jump
+            }) else {
                 continue;
             };
             let is_last = block.children.last() == Some(&id);
             if is_last
                 && block
                     .parent
-                    .is_some_and(|outer| tree.statements[outer].shape == Shape::If)
+                    .is_some_and(|outer| tree.statements[outer].shape == StatementKind::If)
             {
                 let in_void = tree.symbols.functions.iter().any(|function| {
                     function.returns == Type::VOID
@@ -191,8 +195,8 @@ impl List<'_, '_> {
                     offer(Patch::After(id, "return;"), Slip::Flow.costs(18));
                 }
             }
-            if tree.unit.stage == Stage::Geometry
-                && (calls || is_last || statement.shape == Shape::Loop)
+            if tree.checked.stage == Stage::Geometry
+                && (calls || is_last || statement.shape == StatementKind::Loop)
             {
                 offer(
                     Patch::After(id, "EndPrimitive();"),
@@ -208,7 +212,7 @@ impl List<'_, '_> {
             for other in others.iter().filter(|other| **other != written) {
                 let patches = vec![Patch::Text(span.clone(), other.to_string())];
                 self.changes.push(Change {
-                    odds: Slip::Emission.costs(10),
+                    price: Slip::Emission.costs(10),
                     at: span.start,
                     patches,
                     free: None,
@@ -222,5 +226,5 @@ fn is_in_loop(tree: &Tree, id: StatementId) -> bool {
     let mut around = std::iter::successors(tree.statements[id].parent, |&outer| {
         tree.statements[outer].parent
     });
-    around.any(|outer| tree.statements[outer].shape == Shape::Loop)
+    around.any(|outer| tree.statements[outer].shape == StatementKind::Loop)
 }

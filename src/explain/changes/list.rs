@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::names::Names;
-use super::{Change, Free, Odds, Patch, Slip};
+use super::{Change, EditCost, Free, Patch, Slip};
 use crate::shader::syntax::{
-    Access, Base, Expr, ExprId, FREE_VALUE, Form, Shape, Timing, Tree, Type, UNARY, hole,
+    Access, Base, Expr, ExprId, ExprKind, FREE_VALUE, StatementKind, Timing, Tree, Type, UNARY,
+    hole,
 };
 
 /// A shader with more changes than this is too large to search, and its later lines are left out.
@@ -35,7 +36,7 @@ pub fn changes(tree: &Tree) -> Vec<Change> {
     }
     list.statements();
     list.name_loop_bounds();
-    list.changes.sort_by_key(|change| change.odds.cost);
+    list.changes.sort_by_key(|change| change.price.cost);
     list.changes
 }
 
@@ -65,8 +66,8 @@ impl<'l> List<'l, '_> {
         self.bound(id, UNARY + 1)
     }
 
-    pub fn offer(&mut self, id: ExprId, template: String, odds: Odds) {
-        self.offer_at(self.expr(id).span.start, id, template, odds, None);
+    pub fn offer(&mut self, id: ExprId, template: String, price: EditCost) {
+        self.offer_at(self.expr(id).span.start, id, template, price, None);
     }
 
     pub fn offer_at(
@@ -74,7 +75,7 @@ impl<'l> List<'l, '_> {
         at: usize,
         id: ExprId,
         template: String,
-        odds: Odds,
+        price: EditCost,
         free: Option<Free>,
     ) {
         if let Some(site) = self
@@ -82,7 +83,7 @@ impl<'l> List<'l, '_> {
             .filter(|site| self.seen.insert(site.clone()))
         {
             self.changes.push(Change {
-                odds,
+                price,
                 at,
                 patches: vec![Patch::Value(site.0, site.1)],
                 free,
@@ -91,7 +92,7 @@ impl<'l> List<'l, '_> {
     }
 
     /// One change made of several templates, none of which may alter a type.
-    pub fn offer_together(&mut self, templates: Vec<(ExprId, String)>, odds: Odds) {
+    pub fn offer_together(&mut self, templates: Vec<(ExprId, String)>, price: EditCost) {
         let at = self.expr(templates[0].0).span.start;
         let patch = |(id, template)| {
             let (site, template) = self.place(id, template)?;
@@ -99,7 +100,7 @@ impl<'l> List<'l, '_> {
         };
         if let Some(patches) = templates.into_iter().map(patch).collect() {
             self.changes.push(Change {
-                odds,
+                price,
                 at,
                 patches,
                 free: None,
@@ -116,11 +117,11 @@ impl<'l> List<'l, '_> {
                 .read_template(&template, old.span.start)
                 .filter(|new| new.ty.is_known())?;
             let is_operand = parent.is_some_and(|parent| match parent.form {
-                Form::Unary | Form::Binary | Form::Ternary => true,
+                ExprKind::Unary | ExprKind::Binary | ExprKind::Ternary => true,
                 _ => parent.is_part() && parent.operands[0] == id,
             });
-            let joins_sign =
-                template.starts_with('-') && self.tree.unit.text[..old.span.start].ends_with('-');
+            let joins_sign = template.starts_with('-')
+                && self.tree.checked.text[..old.span.start].ends_with('-');
             let needed = parent.map_or(0, |parent| {
                 parent.precedence() + u8::from(parent.operands[0] != id)
             });
@@ -139,13 +140,13 @@ impl<'l> List<'l, '_> {
             }
             // The type of a choice or of an element does not show a wrong condition or index.
             let is_selector = parent.is_some_and(|parent| match parent.form {
-                Form::Ternary => parent.operands[0] == id,
-                Form::Index => parent.operands[0] != id,
+                ExprKind::Ternary => parent.operands[0] == id,
+                ExprKind::Index => parent.operands[0] != id,
                 _ => false,
             });
             let wider = old.parent.filter(|_| !is_selector)?;
             if old.access != Access::Read
-                && matches!(self.expr(wider).form, Form::Call(_) | Form::Builtin)
+                && matches!(self.expr(wider).form, ExprKind::Call(_) | ExprKind::Builtin)
             {
                 return None;
             }
@@ -162,10 +163,10 @@ impl<'l> List<'l, '_> {
 
     fn constant(&mut self, id: ExprId) {
         let (expr, parent) = (self.expr(id), self.tree.parent(id));
-        let Some(written) = expr.value.filter(|_| expr.form == Form::Literal) else {
+        let Some(written) = expr.value.filter(|_| expr.form == ExprKind::Literal) else {
             return;
         };
-        if let Some(indexed) = parent.filter(|parent| parent.form == Form::Index) {
+        if let Some(indexed) = parent.filter(|parent| parent.form == ExprKind::Index) {
             let places = self.tree.places(indexed).unwrap_or(0);
             for step in 1..places.min(6) {
                 let other = (written as u32 + step) % places;
@@ -190,12 +191,12 @@ impl<'l> List<'l, '_> {
                 FREE_VALUE.to_owned()
             };
             if self.changes.len() == offered {
-                let odds = Slip::Constant.costs(10).mutant_if(true);
+                let price = Slip::Constant.costs(10).mutant_if(true);
                 self.offer_at(
                     expr.span.start,
                     id,
                     template,
-                    odds,
+                    price,
                     Some(Free { written, whole }),
                 );
             }
@@ -207,7 +208,7 @@ impl<'l> List<'l, '_> {
         let statements = &self.tree.statements;
         for statement in statements
             .iter()
-            .filter(|statement| statement.shape == Shape::Loop)
+            .filter(|statement| statement.shape == StatementKind::Loop)
         {
             let body = statement
                 .children
@@ -219,10 +220,10 @@ impl<'l> List<'l, '_> {
                 .filter(|change| (statement.span.start..body).contains(&change.at))
             {
                 if matches!(
-                    change.odds.slip,
+                    change.price.slip,
                     Slip::Constant | Slip::Condition | Slip::Assignment
                 ) {
-                    change.odds.slip = Slip::LoopBounds;
+                    change.price.slip = Slip::LoopBounds;
                 }
             }
         }

@@ -3,7 +3,7 @@
 use super::chain::{Link, adds, joined};
 use super::list::List;
 use super::{Free, Slip};
-use crate::shader::syntax::{Base, Expr, ExprId, FREE_VALUE, Form, Type};
+use crate::shader::syntax::{Base, Expr, ExprId, ExprKind, FREE_VALUE, Type};
 
 impl List<'_, '_> {
     /// Adds a sign, a factor or a term.
@@ -12,16 +12,16 @@ impl List<'_, '_> {
         let is_index = self
             .tree
             .parent(id)
-            .is_some_and(|parent| parent.form == Form::Index);
+            .is_some_and(|parent| parent.form == ExprKind::Index);
         // A slip is more often in a statement's result than in some argument of it.
         let depth = i32::from(expr.destination.is_none());
-        if self.expr(chain[0].id).form != Form::Unary && expr.value != Some(0.0) && !is_index {
+        if self.expr(chain[0].id).form != ExprKind::Unary && expr.value != Some(0.0) && !is_index {
             self.offer(id, format!("-{whole}"), Slip::Sign.costs(13 + depth));
         }
         if chain.iter().any(adds) {
             self.offer(id, format!("-({whole})"), Slip::Sign.costs(15 + depth));
         }
-        if expr.form == Form::Literal
+        if expr.form == ExprKind::Literal
             || self
                 .tree
                 .parent(id)
@@ -66,12 +66,12 @@ impl List<'_, '_> {
             );
         }
         for (operand, cost) in self.operands(id) {
-            let odds = |extra: i32| Slip::Missing.costs(cost + depth + extra);
-            self.offer(id, format!("{whole} + {operand}"), odds(0));
-            self.offer(id, format!("{whole} - {operand}"), odds(1));
+            let price = |extra: i32| Slip::Missing.costs(cost + depth + extra);
+            self.offer(id, format!("{whole} + {operand}"), price(0));
+            self.offer(id, format!("{whole} - {operand}"), price(1));
             for (before, after, extra) in &places {
-                self.offer(id, format!("{before} * {operand}{after}"), odds(extra - 1));
-                self.offer(id, format!("{before} / {operand}{after}"), odds(*extra));
+                self.offer(id, format!("{before} * {operand}{after}"), price(extra - 1));
+                self.offer(id, format!("{before} / {operand}{after}"), price(*extra));
             }
         }
         self.transform(id, chain);
@@ -87,7 +87,8 @@ impl List<'_, '_> {
             .filter(|name| name.ty.size().is_some() && !name.foreign)
         {
             let mentions = |part: &Expr| {
-                part.form == Form::Variable(name.variable) && expr.span.contains(&part.span.start)
+                part.form == ExprKind::Variable(name.variable)
+                    && expr.span.contains(&part.span.start)
             };
             let is_near = self.tree.exprs[..=id].iter().any(mentions);
             let cost = match name.idle {
@@ -123,22 +124,22 @@ impl List<'_, '_> {
             .into_iter()
             .filter(|name| name.ty.is_matrix() && ty.rows > 1)
         {
-            let odds =
+            let price =
                 Slip::Missing.costs(if name.idle { 11 } else { 19 } + 3 * i32::from(name.foreign));
             let (matrix, whole) = (&name.text, self.tight(id));
             if name.ty.columns == 4 && ty == Type::vector(Base::Float, 3) {
-                self.offer(id, format!("mat3({matrix}) * {whole}"), odds);
-                self.offer(id, format!("({matrix} * vec4({whole}, 1.0)).xyz"), odds);
+                self.offer(id, format!("mat3({matrix}) * {whole}"), price);
+                self.offer(id, format!("({matrix} * vec4({whole}, 1.0)).xyz"), price);
             } else if chain.iter().any(adds) {
-                self.offer(id, format!("{matrix} * {whole}"), odds);
+                self.offer(id, format!("{matrix} * {whole}"), price);
             } else {
                 for place in 0..chain.len() {
                     let mut other = chain.to_vec();
                     other[place].text.insert_str(0, &format!("{matrix} * "));
-                    self.offer_chain(id, id, &other, odds);
+                    self.offer_chain(id, id, &other, price);
                 }
                 if ty.is_matrix() {
-                    self.offer(id, format!("{} * {matrix}", joined(chain)), odds);
+                    self.offer(id, format!("{} * {matrix}", joined(chain)), price);
                 }
             }
         }

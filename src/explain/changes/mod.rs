@@ -17,16 +17,16 @@ mod wrappings;
 use std::ops::Range;
 
 use crate::shader::syntax::{ExprId, FREE_VALUE, StatementId, Timing, Tree, hole_number};
-use crate::shader::{Edits, Unit, lexer};
+use crate::shader::{Edits, StageText, lexer};
 pub use list::changes;
 pub use macros::with_named_constants;
-pub use slip::{Odds, Slip};
+pub use slip::{EditCost, Slip};
 pub use switch::{PICK, switched};
 
 #[derive(Clone, Debug)]
 pub struct Change {
-    pub odds: Odds,
-    /// The byte of the unit's text to blame.
+    pub price: EditCost,
+    /// The byte of the stage's text to blame.
     pub at: usize,
     pub patches: Vec<Patch>,
     /// Set if a patch holds `FREE_VALUE`.
@@ -52,8 +52,8 @@ pub struct Free {
 }
 
 impl Change {
-    /// The unit with this edit made, as its author might have made it.
-    pub fn apply(&self, tree: &Tree, value: f64) -> Unit {
+    /// The stage with this edit made, as its author might have made it.
+    pub fn apply(&self, tree: &Tree, value: f64) -> StageText {
         let mut edits = Edits::default();
         for patch in &self.patches {
             match patch {
@@ -70,7 +70,7 @@ impl Change {
                 Patch::Text(span, text) => edits.replace(span.clone(), text),
             }
         }
-        tree.unit.edited(edits.apply(&tree.unit.text), "")
+        tree.checked.edited(edits.apply(&tree.checked.text), "")
     }
 
     /// Whether it can be switched on while the shader runs.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::list::List;
 use super::{Free, Slip};
 use crate::shader::syntax::{
-    Access, Base, ExprId, FREE_VALUE, Form, Storage, Timing, Tree, Type, Variable, VariableId,
+    Access, Base, ExprId, ExprKind, FREE_VALUE, Storage, Timing, Tree, Type, Variable, VariableId,
 };
 
 /// How a shader uses its names.
@@ -116,13 +116,13 @@ impl List<'_, '_> {
     pub fn names(&mut self, id: ExprId) {
         let expr = self.expr(id);
         let written = self.tree.text(&expr.span);
-        let is_name = matches!(expr.form, Form::Variable(_) | Form::Member);
+        let is_name = matches!(expr.form, ExprKind::Variable(_) | ExprKind::Member);
         let is_number = |id: ExprId| self.expr(id).value.is_some();
-        let is_fixed = expr.form == Form::Literal
-            || expr.form == Form::Constructor
+        let is_fixed = expr.form == ExprKind::Literal
+            || expr.form == ExprKind::Constructor
                 && expr.operands.iter().all(|&operand| is_number(operand));
         if !is_name && expr.access != Access::Read
-            || expr.form == Form::Group
+            || expr.form == ExprKind::Group
             || expr.ty == Type::VOID
         {
             return;
@@ -152,14 +152,14 @@ impl List<'_, '_> {
                 (true, false, false) if name.ty.base == expr.ty.base => 27,
                 _ => continue,
             } + 5 * i32::from(name.foreign);
-            let odds = Slip::Variable.costs(cost);
+            let price = Slip::Variable.costs(cost);
             if is_name && same_type {
                 self.offer_throughout(id, &name.text, cost);
             }
             // Reading an output back is seldom a slip, and after `EmitVertex` it is undefined.
             let is_output = self.tree.symbols.variables[name.variable].storage == Storage::Output;
             let is_mutant = is_name && same_type && !name.foreign && !is_output;
-            self.offer(id, name.text, odds.mutant_if(is_mutant));
+            self.offer(id, name.text, price.mutant_if(is_mutant));
         }
         if is_name && expr.ty == Type::FLOAT && expr.access == Access::Read {
             let free = Free {
@@ -177,7 +177,7 @@ impl List<'_, '_> {
     }
 
     fn is_call(&self, id: ExprId) -> bool {
-        matches!(self.expr(id).form, Form::Call(_) | Form::Builtin)
+        matches!(self.expr(id).form, ExprKind::Call(_) | ExprKind::Builtin)
     }
 
     /// Replaces a name wherever one whole expression reads it, as in `v.xy / v.z`.

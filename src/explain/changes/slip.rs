@@ -25,7 +25,7 @@ pub enum Slip {
 
 /// How natural a slip is.
 #[derive(Clone, Copy, Debug)]
-pub struct Odds {
+pub struct EditCost {
     pub slip: Slip,
     /// About 10 for the commonest slips and 30 for the rarest. Cheap edits are tried first, and of
     /// two edits that both mend a picture the cheaper is believed.
@@ -35,8 +35,8 @@ pub struct Odds {
 }
 
 impl Slip {
-    pub(super) fn costs(self, cost: i32) -> Odds {
-        Odds {
+    pub(super) fn costs(self, cost: i32) -> EditCost {
+        EditCost {
             slip: self,
             cost,
             mutant: false,
@@ -71,8 +71,8 @@ impl Slip {
     }
 }
 
-impl Odds {
-    pub(super) fn mutant_if(self, mutant: bool) -> Odds {
-        Odds { mutant, ..self }
+impl EditCost {
+    pub(super) fn mutant_if(self, mutant: bool) -> EditCost {
+        EditCost { mutant, ..self }
     }
 }

@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Change, Patch, fill};
-use crate::shader::syntax::{Access, ExprId, Form, Timing, Tree, hole};
-use crate::shader::{Edits, Unit};
+use crate::shader::syntax::{Access, ExprId, ExprKind, Timing, Tree, hole};
+use crate::shader::{Edits, StageText};
 
 /// An `int`: the place in the list of the change to make, from 1.
 pub const PICK: &str = "sg_pick";
@@ -15,7 +15,7 @@ pub const PICK: &str = "sg_pick";
 const LONGEST_CHAIN: usize = 16;
 
 /// `declarations` must give `PICK` and `FREE_VALUE` their values.
-pub fn switched(tree: &Tree, changes: &[&Change], declarations: &str) -> Unit {
+pub fn switched(tree: &Tree, changes: &[&Change], declarations: &str) -> StageText {
     let mut switch = Switch {
         tree,
         choices: BTreeMap::new(),
@@ -61,8 +61,8 @@ pub fn switched(tree: &Tree, changes: &[&Change], declarations: &str) -> Unit {
     }
     let declare = |&id: &ExprId| Some(format!("{} {};", tree.exprs[id].ty.name()?, hole(id)));
     let variables: String = switch.kept.iter().filter_map(declare).collect();
-    tree.unit.edited(
-        edits.apply(&tree.unit.text),
+    tree.checked.edited(
+        edits.apply(&tree.checked.text),
         &format!("{declarations} {variables}"),
     )
 }
@@ -91,8 +91,8 @@ impl Switch<'_, '_> {
     fn add(&mut self, site: ExprId, pick: usize, template: &str) {
         let expr = &self.tree.exprs[site];
         match expr.form {
-            Form::Assign => self.kept.insert(expr.operands[1]),
-            Form::Increment => false,
+            ExprKind::Assign => self.kept.insert(expr.operands[1]),
+            ExprKind::Increment => false,
             _ => self.kept.insert(site),
         };
         let text = fill(template, &mut |id| {
@@ -111,13 +111,13 @@ impl Switch<'_, '_> {
         let is_skippable = |part: ExprId| {
             tree.parent(part).is_some_and(|parent| {
                 parent.operands[0] != part
-                    && (parent.form == Form::Ternary || matches!(&*parent.word, "&&" | "||"))
+                    && (parent.form == ExprKind::Ternary || matches!(&*parent.word, "&&" | "||"))
             })
         };
         let mut path = tree.ancestry(id).take_while(|&part| part != site);
         tree.ancestry(id).any(|part| part == site)
             && !path.any(|part| is_skippable(part) || tree.exprs[part].access != Access::Read)
-            && !matches!(expr.form, Form::Literal | Form::Variable(_))
+            && !matches!(expr.form, ExprKind::Literal | ExprKind::Variable(_))
             && expr.timing != Timing::Constant
             && expr.ty.name().is_some()
     }
@@ -127,7 +127,7 @@ impl Switch<'_, '_> {
         let choices = self.choices.get(&id);
         let choose = |otherwise: &str| chosen(choices.map_or(&[], Vec::as_slice), otherwise);
         // A change may send an index anywhere, and a driver need not survive that.
-        let places = (expr.form == Form::Index)
+        let places = (expr.form == ExprKind::Index)
             .then(|| self.tree.places(expr))
             .flatten();
         let operand = |operand: ExprId| match places.filter(|_| operand != expr.operands[0]) {
@@ -136,7 +136,7 @@ impl Switch<'_, '_> {
         };
         let written = || self.tree.splice(id, &mut |id| operand(id));
         let value = match (expr.form, choices) {
-            (Form::Assign, Some(_)) => {
+            (ExprKind::Assign, Some(_)) => {
                 let (target, value) = (expr.operands[0], expr.operands[1]);
                 let stored = format!("({} {} {})", self.text(target), expr.word, hole(value));
                 format!(
@@ -146,7 +146,7 @@ impl Switch<'_, '_> {
                     choose(&stored)
                 )
             }
-            (Form::Increment, Some(_)) => format!("({})", choose(&written())),
+            (ExprKind::Increment, Some(_)) => format!("({})", choose(&written())),
             (_, Some(_)) => return format!("({name} = {}, {})", written(), choose(&name)),
             (_, None) => written(),
         };

@@ -2,12 +2,12 @@
 
 use super::Slip;
 use super::list::List;
-use crate::shader::syntax::{Access, Expr, ExprId, Form, SWIZZLES, components};
+use crate::shader::syntax::{Access, Expr, ExprId, ExprKind, SWIZZLES, components};
 
 impl List<'_, '_> {
     pub fn components(&mut self, id: ExprId) {
         let expr = self.expr(id);
-        let (Form::Swizzle, Some(picked)) = (expr.form, components(&expr.word)) else {
+        let (ExprKind::Swizzle, Some(picked)) = (expr.form, components(&expr.word)) else {
             return self.add_swizzle(id);
         };
         let base = self.tight(expr.operands[0]);
@@ -61,8 +61,9 @@ impl List<'_, '_> {
         if !expr.ty.is_float() || expr.access != Access::Read || parent.is_some_and(Expr::is_part) {
             return;
         }
-        let is_name = matches!(expr.form, Form::Variable(_) | Form::Member);
-        let is_argument = parent.is_some_and(|p| matches!(p.form, Form::Builtin | Form::Call(_)));
+        let is_name = matches!(expr.form, ExprKind::Variable(_) | ExprKind::Member);
+        let is_argument =
+            parent.is_some_and(|p| matches!(p.form, ExprKind::Builtin | ExprKind::Call(_)));
         // Fewer components suit few places, so they cost little to try. Another order suits all.
         let (fewer, reordered) = match expr.ty.rows {
             2 => ("", "yx"),

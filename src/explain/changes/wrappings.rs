@@ -2,7 +2,7 @@
 
 use super::Slip;
 use super::list::List;
-use crate::shader::syntax::{Access, ExprId, Form, Type, hole};
+use crate::shader::syntax::{Access, ExprId, ExprKind, Type, hole};
 
 /// What may be missing around a float or a vector, with the slip and the cost.
 const WRAPPINGS: [(&str, Slip, i32); 12] = [
@@ -29,7 +29,7 @@ impl List<'_, '_> {
         // Of the places that mend a picture alike, the one that names the value is the one to show.
         let depth = match expr.form {
             _ if expr.destination.is_some() => 0,
-            Form::Variable(_) | Form::Member | Form::Swizzle | Form::Index => 4,
+            ExprKind::Variable(_) | ExprKind::Member | ExprKind::Swizzle | ExprKind::Index => 4,
             _ => 2,
         };
         if expr.ty.is_matrix() {

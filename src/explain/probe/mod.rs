@@ -5,16 +5,17 @@ mod place;
 mod reading;
 mod record;
 
-use anyhow::Result;
+use anyhow::{Context, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Subject, control};
+use super::{Instrumenter, control};
 use crate::course::Exercise;
-use crate::grade::{Grader, Sheet};
+use crate::grade::{FrameSpec, Grader};
 use crate::render::{Pipeline, read_stages};
 use crate::shader::syntax::Tree;
-use crate::shader::{Stage, Submission, Unit, base_name};
-use crate::verdict::Attempt;
+use crate::shader::{CheckedStage, Stage, Submission, base_name};
+use crate::verdict::limits::LOOP_BUDGET;
+use crate::verdict::{WorkResult, unless_failed};
 pub use reading::Reading;
 use reading::{Invocation, size_of_type, summary, visits};
 use record::{COUNT, LAST_VISIT, probed};
@@ -27,70 +28,67 @@ pub struct Question {
     pub file: String,
     pub line: u32,
     pub expression: String,
-    pub sheet: Sheet,
+    pub spec: FrameSpec,
     /// From the top left.
     pub pixel: Option<[u32; 2]>,
     /// How many iterations to list, and how many vertices.
     pub rows: usize,
 }
 
-/// The innermost error is a fault in the question.
+/// A fault in the question is no fault of the work, and so is the program's error.
 pub fn probe(
     grader: &mut Grader,
     exercise: &Exercise,
     submission: &Submission,
     question: &Question,
-) -> Attempt<Result<Reading, String>> {
+) -> WorkResult<Reading> {
     grader
         .answers
         .renderer
-        .load(exercise, &question.sheet.setup)?;
+        .load(exercise, &question.spec.setup)?;
     // An endless loop is reported as in a check, and soon.
-    let (_, plain) = attempt!(grader.build(exercise, submission));
-    attempt!(grader.draw(
+    let (_, plain) = grader.build(exercise, submission)?;
+    grader.draw(
         exercise,
         &plain,
-        &Sheet {
+        &FrameSpec {
             size: [32; 2],
-            ..question.sheet.clone()
-        }
-    ));
-    let Ok(units) = read_stages(exercise, submission, &question.expression)? else {
-        return Ok(Ok(Err(format!(
-            "the macros in `{}` cannot be expanded",
-            question.expression
-        ))));
-    };
-    let placed = locate(&units, question).and_then(|(unit, line)| {
+            ..question.spec.clone()
+        },
+    )?;
+    let stages = unless_failed(read_stages(exercise, submission, &question.expression))?
+        .with_context(|| format!("the macros in `{}` cannot be expanded", question.expression))?;
+    let placed = locate(&stages, question).and_then(|(checked, line)| {
         let tree =
-            Tree::parse(unit).ok_or("this shader is too long or too deeply nested to probe")?;
-        if question.pixel.is_some() && unit.stage != Stage::Fragment {
+            Tree::parse(checked).ok_or("this shader is too long or too deeply nested to probe")?;
+        if question.pixel.is_some() && checked.stage != Stage::Fragment {
             return Err(format!(
                 "that line is in the {} stage, which has no pixels; leave out --pixel",
-                unit.stage.name()
+                checked.stage.name()
             ));
         }
         probed(&tree, line)
     });
-    let (unit, report) = match placed {
-        Ok(placed) => placed,
-        Err(why) => return Ok(Ok(Err(why))),
-    };
-    let mut subject = Subject::new(grader, exercise);
-    let pipeline = attempt!(subject.build(&units, &unit, unit.stage, &report));
-    Ok(Ok(Ok(subject.read(&pipeline, unit.stage, question)?)))
+    let (checked, report) = placed.map_err(Error::msg)?;
+    let mut instrumenter = Instrumenter::new(grader, exercise);
+    let pipeline = instrumenter.build(&stages, &checked, checked.stage, &report, LOOP_BUDGET)?;
+    Ok(instrumenter.read(&pipeline, checked.stage, question)?)
 }
 
 /// The last stage that holds the line, and the line's place in its text.
-fn locate<'u>(units: &'u [Unit], question: &Question) -> Result<(&'u Unit, usize), String> {
+fn locate<'u>(
+    stages: &'u [CheckedStage],
+    question: &Question,
+) -> Result<(&'u CheckedStage, usize), String> {
     let asked = question.file.replace('\\', "/");
-    let mut files: Vec<_> = units
+    let mut files: Vec<_> = stages
         .iter()
-        .flat_map(|unit| {
-            unit.origins
+        .flat_map(|checked| {
+            checked
+                .origins
                 .iter()
                 .map(|origin| &*origin.file)
-                .chain([&*unit.name])
+                .chain([&*checked.name])
         })
         .collect();
     files.sort_unstable();
@@ -110,16 +108,17 @@ fn locate<'u>(units: &'u [Unit], question: &Question) -> Result<(&'u Unit, usize
             files.join(", ")
         ));
     };
-    let holds = |unit: &'u Unit| {
+    let holds = |checked: &'u CheckedStage| {
         Some((
-            unit,
-            unit.origins
+            checked,
+            checked
+                .origins
                 .iter()
                 .position(|o| *o.file == *file && o.line == question.line)?,
         ))
     };
-    units.iter().rev().find_map(holds).ok_or_else(|| {
-        let origins = units.iter().flat_map(|unit| unit.origins.iter());
+    stages.iter().rev().find_map(holds).ok_or_else(|| {
+        let origins = stages.iter().flat_map(|checked| checked.origins.iter());
         match origins
             .filter(|origin| *origin.file == *file)
             .map(|origin| origin.line)
@@ -131,20 +130,20 @@ fn locate<'u>(units: &'u [Unit], question: &Question) -> Result<(&'u Unit, usize
     })
 }
 
-impl Subject<'_> {
+impl Instrumenter<'_> {
     fn read(&mut self, pipeline: &Pipeline, stage: Stage, question: &Question) -> Result<Reading> {
-        let sheet = &question.sheet;
+        let spec = &question.spec;
         let mut draw =
-            |wanted: f32, crop| self.inspect(pipeline, sheet, &control(wanted, 0.0), crop);
+            |wanted: f32, crop| self.inspect(pipeline, spec, &control(wanted, 0.0), [0.0; 4], crop);
         let (counts, last) = (draw(COUNT, None)?, draw(LAST_VISIT, None)?);
-        let mut reading = summary(&counts, &last, stage, &sheet.setup.view);
+        let mut reading = summary(&counts, &last, stage, &spec.setup.view);
         let size = size_of_type(&reading.ty);
         let times = |index: usize| visits(&counts.values[index]).unwrap_or(0);
         let most = question.rows.min(MAX_ITERATIONS);
 
         if let Some([x, y]) = question.pixel {
-            let y = sheet.size[1] - 1 - y;
-            let index = (y * sheet.size[0] + x) as usize;
+            let y = spec.size[1] - 1 - y;
+            let index = (y * spec.size[0] + x) as usize;
             reading.visits = times(index);
             reading.value = (reading.visits > 0).then(|| last.values[index][..size].to_vec());
             for visit in 0..reading.visits.min(most) {

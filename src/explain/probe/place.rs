@@ -1,6 +1,6 @@
 //! Finds where a probe goes for a line.
 
-use crate::shader::syntax::{Shape, Statement, StatementId, Tree};
+use crate::shader::syntax::{Statement, StatementId, StatementKind, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Place {
@@ -17,7 +17,8 @@ pub(super) fn place(tree: &Tree, line: usize) -> Option<Place> {
         |start: usize, end: usize| (tree.line(start)..=tree.line(end.max(1) - 1)).contains(&line);
     let starts_loop = |id: StatementId| {
         statements[id].parent.is_some_and(|outer| {
-            statements[outer].shape == Shape::Loop && statements[outer].children.last() != Some(&id)
+            statements[outer].shape == StatementKind::Loop
+                && statements[outer].children.last() != Some(&id)
         })
     };
     let simple = (0..statements.len()).rev().find(|&id| {
@@ -28,7 +29,7 @@ pub(super) fn place(tree: &Tree, line: usize) -> Option<Place> {
             ..
         } = &statements[id];
         children.is_empty()
-            && *shape != Shape::Block
+            && *shape != StatementKind::Block
             && !starts_loop(id)
             && covers(span.start, span.end)
     });
@@ -52,21 +53,21 @@ pub(super) fn place(tree: &Tree, line: usize) -> Option<Place> {
                     .iter()
                     .find(|function| function.body == Some(id))
                     .and_then(|function| function.at),
-                Some(outer) if outer.shape == Shape::Block => {
-                    (*shape == Shape::Block).then_some(span.start)
+                Some(outer) if outer.shape == StatementKind::Block => {
+                    (*shape == StatementKind::Block).then_some(span.start)
                 }
-                Some(outer) if outer.shape == Shape::If && outer.children[0] != id => {
+                Some(outer) if outer.shape == StatementKind::If && outer.children[0] != id => {
                     let end = statements[outer.children[0]].span.end;
-                    tree.unit.text[end..]
+                    tree.checked.text[end..]
                         .find("else")
                         .map(|offset| end + offset)
                 }
-                Some(outer) => (outer.shape != Shape::Switch).then_some(outer.span.start),
+                Some(outer) => (outer.shape != StatementKind::Switch).then_some(outer.span.start),
             };
             header.is_some_and(|start| covers(start, span.start + 1))
         });
     if let Some(body) = headed.max_by_key(|&id| statements[id].span.start) {
-        return Some(if statements[body].shape == Shape::Block {
+        return Some(if statements[body].shape == StatementKind::Block {
             Place::Start(body)
         } else {
             Place::Before(body)
@@ -74,15 +75,15 @@ pub(super) fn place(tree: &Tree, line: usize) -> Option<Place> {
     }
     if let Some(switch) = statements
         .iter()
-        .position(|s| s.shape == Shape::Switch && tree.line(s.span.start) == line)
+        .position(|s| s.shape == StatementKind::Switch && tree.line(s.span.start) == line)
     {
         return Some(Place::Before(switch));
     }
     let closed = statements
         .iter()
-        .position(|s| s.shape == Shape::Block && tree.line(s.span.end - 1) == line)?;
+        .position(|s| s.shape == StatementKind::Block && tree.line(s.span.end - 1) == line)?;
     Some(match statements[closed].children.last() {
-        Some(&last) if statements[last].shape == Shape::Jump => Place::Before(last),
+        Some(&last) if statements[last].shape == StatementKind::Jump => Place::Before(last),
         _ => Place::End(closed),
     })
 }
@@ -104,17 +105,17 @@ fn around(tree: &Tree, simple: StatementId, line: usize) -> Option<Place> {
     let on_line = outward.take_while(|&id| {
         let Statement { span, shape, .. } = &statements[id];
         id == simple
-            || matches!(shape, Shape::If | Shape::Block)
+            || matches!(shape, StatementKind::If | StatementKind::Block)
                 && tree.line(span.start) == line
                 && tree.line(span.end - 1) == line
     });
     let whole = on_line
-        .filter(|&id| statements[id].shape == Shape::If)
+        .filter(|&id| statements[id].shape == StatementKind::If)
         .last()
         .unwrap_or(simple);
     let jumps = statements
         .iter()
-        .any(|s| s.shape == Shape::Jump && statements[whole].span.contains(&s.span.start));
+        .any(|s| s.shape == StatementKind::Jump && statements[whole].span.contains(&s.span.start));
     Some(if jumps {
         Place::Before(whole)
     } else {
@@ -123,7 +124,7 @@ fn around(tree: &Tree, simple: StatementId, line: usize) -> Option<Place> {
 }
 
 pub(super) fn no_statement(tree: &Tree, line: usize) -> String {
-    let origins = &tree.unit.origins;
+    let origins = &tree.checked.origins;
     let starts = tree
         .statements
         .iter()

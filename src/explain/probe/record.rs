@@ -1,8 +1,8 @@
 //! Edits a shader so that it records an expression at one place.
 
 use super::place::{Place, no_statement, place};
-use crate::shader::syntax::{Shape, Statement, Tree};
-use crate::shader::{CONTROL_SAMPLER, Edits, Report, Unit, lexer, plain};
+use crate::shader::syntax::{Statement, StatementKind, Tree};
+use crate::shader::{CONTROL_SAMPLER, Edits, Report, StageText, lexer, unmangle};
 use crate::verdict::nearest;
 
 /// The types that can be probed. A count reports the expression's place in this list.
@@ -19,9 +19,9 @@ pub(super) const LAST_VISIT: f32 = -1.0;
 
 pub(super) const COUNT: f32 = -2.0;
 
-/// `line` counts lines of the unit's text from 0. The error is a sentence for the user.
-pub(super) fn probed(tree: &Tree, line: usize) -> Result<(Unit, Report), String> {
-    let expression = tree.unit.expression.trim().trim_end_matches(';');
+/// `line` counts lines of the stage's text from 0. The error is a sentence for the user.
+pub(super) fn probed(tree: &Tree, line: usize) -> Result<(StageText, Report), String> {
+    let expression = tree.checked.expression.trim().trim_end_matches(';');
     let place = place(tree, line).ok_or_else(|| no_statement(tree, line))?;
     let (Place::Before(id) | Place::After(id) | Place::Start(id) | Place::End(id)) = place;
     let Statement { span, parent, .. } = &tree.statements[id];
@@ -35,7 +35,7 @@ pub(super) fn probed(tree: &Tree, line: usize) -> Result<(Unit, Report), String>
 
     let mut edits = Edits::default();
     let is_lone = matches!(place, Place::Before(_) | Place::After(_))
-        && parent.is_some_and(|parent| tree.statements[parent].shape != Shape::Block);
+        && parent.is_some_and(|parent| tree.statements[parent].shape != StatementKind::Block);
     edits.insert(span.start, if is_lone { "{ " } else { "" });
     edits.insert(at, format!(" sg_probe(({expression})); "));
     edits.insert(span.end, if is_lone { " }" } else { "" });
@@ -51,25 +51,27 @@ pub(super) fn probed(tree: &Tree, line: usize) -> Result<(Unit, Report), String>
             );
         }
     }
-    let unit = tree.unit.edited(edits.apply(&tree.unit.text), &recorder());
-    unit.check().map_err(|findings| {
+    let checked = tree
+        .checked
+        .edited(edits.apply(&tree.checked.text), &recorder());
+    checked.compile().map_err(|findings| {
         let cause = findings
             .first()
             .map(|finding| finding.message.replace("sg_probe", "probe"))
             .unwrap_or_default();
         format!(
             "`{}` is not a scalar or vector expression at that line: {cause}",
-            plain(expression)
+            unmangle(expression)
         )
     })?;
     let report = Report {
         before: format!("sg_wanted = int(texelFetch({CONTROL_SAMPLER}, ivec2(0), 0).x);"),
-        value: format!(
+        value: Some(format!(
             "sg_wanted == int({COUNT:?}) ? vec4({COUNT_BASE:?} + float(sg_visits), sg_type, 0.0, 1.0) : sg_seen"
-        ),
+        )),
         ..Report::default()
     };
-    Ok((unit, report))
+    Ok((checked, report))
 }
 
 fn recorder() -> String {
@@ -88,7 +90,7 @@ fn recorder() -> String {
 }
 
 fn check_expression(tree: &Tree, expression: &str, at: usize) -> Result<(), String> {
-    let (tokens, shown) = (lexer::tokens(expression), plain(expression));
+    let (tokens, shown) = (lexer::tokens(expression), unmangle(expression));
     let writes = |text: &str| {
         matches!(text, "++" | "--")
             || text.ends_with('=') && !matches!(text, "==" | "!=" | "<=" | ">=")
@@ -117,7 +119,7 @@ fn check_expression(tree: &Tree, expression: &str, at: usize) -> Result<(), Stri
             || token.text.starts_with("gl_")
             || tree.symbols.variable(token.text, at).is_some();
         if stands_alone && !is_known {
-            let name = plain(token.text);
+            let name = unmangle(token.text);
             let declared = tree
                 .symbols
                 .variables
@@ -140,7 +142,7 @@ fn check_expression(tree: &Tree, expression: &str, at: usize) -> Result<(), Stri
                     ),
                     (_, Some(other)) => format!(
                         "there is no `{name}` at that line; did you mean `{}`?",
-                        plain(other)
+                        unmangle(other)
                     ),
                     _ => format!("there is no `{name}` at that line"),
                 },

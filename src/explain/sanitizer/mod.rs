@@ -1,20 +1,21 @@
 //! Finds the lines where undefined behaviour is born, with their operands and their reach.
 
+mod may_be_unwritten;
 mod operands;
 mod rules;
 mod sites;
 mod unwritten;
-mod watch;
 
 use anyhow::Result;
 
-use super::{Subject, control};
+use super::{Instrumenter, control};
 use crate::course::Exercise;
-use crate::grade::{Grader, Sheet};
+use crate::grade::{FrameSpec, Grader};
 use crate::render::{Pipeline, read_stages};
 use crate::shader::syntax::Tree;
-use crate::shader::{Stage, Submission, Unit};
-use crate::verdict::{Attempt, Finding, Kind, count};
+use crate::shader::{CheckedStage, Stage, Submission};
+use crate::verdict::limits::LOOP_BUDGET;
+use crate::verdict::{Finding, Kind, WorkResult, count};
 pub(super) use sites::sanitized;
 use sites::{Instrumented, Site, fault};
 
@@ -27,37 +28,38 @@ pub fn sanitize(
     exercise: &Exercise,
     submission: &Submission,
     seed: u64,
-) -> Attempt<Vec<Finding>> {
+) -> WorkResult<Vec<Finding>> {
     grader.start_clock(exercise);
-    let units = attempt!(read_stages(exercise, submission, ""));
-    let mut subject = Subject::new(grader, exercise);
+    let stages = read_stages(exercise, submission, "")?;
+    let mut instrumenter = Instrumenter::new(grader, exercise);
     let mut findings: Vec<Finding> = Vec::new();
-    for (place, unit) in units.iter().enumerate() {
-        let is_students = submission.stages.contains_key(&unit.stage)
-            || exercise.student_pass().student_file(unit.stage).is_some();
-        let Some(tree) = is_students.then(|| Tree::parse(unit)).flatten() else {
+    for (place, checked) in stages.iter().enumerate() {
+        let is_students = submission.slots.contains_key(&exercise.slot(checked.stage))
+            || exercise.is_students(exercise.slot(checked.stage));
+        let Some(tree) = is_students.then(|| Tree::parse(checked)).flatten() else {
             continue;
         };
-        let sanitized = sanitized(&tree, units.get(place + 1));
+        let sanitized = sanitized(&tree, stages.get(place + 1));
         if sanitized.sites.is_empty() {
             continue;
         }
-        let sheets = Sheet::all(exercise, seed);
-        if subject.is_clean(&units, &sanitized.screening, &sheets)? {
+        let specs = FrameSpec::all(exercise, seed);
+        if instrumenter.is_clean(&stages, &sanitized.screening, &specs)? {
             continue;
         }
         let Instrumented {
-            unit: edited,
+            checked: edited,
             report,
         } = &sanitized.reporting;
-        let Ok(pipeline) = subject.build(&units, edited, unit.stage, report)? else {
+        let Ok(pipeline) = instrumenter.build(&stages, edited, checked.stage, report, LOOP_BUDGET)
+        else {
             continue;
         };
-        let mut faults = subject.faults(&pipeline, sheets)?;
+        let mut faults = instrumenter.faults(&pipeline, specs)?;
         faults.retain(|fault| fault.site < sanitized.sites.len());
         faults.sort_by_key(|fault| sanitized.sites[fault.site].at);
         for fault in faults {
-            let finding = fault.finding(unit, &sanitized.sites[fault.site]);
+            let finding = fault.finding(checked, &sanitized.sites[fault.site]);
             // A line may use one bad value several times.
             let repeats = |other: &Finding| {
                 finding.line.is_some()
@@ -69,7 +71,7 @@ pub fn sanitize(
             }
         }
     }
-    Ok(Ok(findings))
+    Ok(findings)
 }
 
 /// A site, in the view where it is tripped most.
@@ -82,35 +84,35 @@ struct Fault {
     view: String,
 }
 
-impl Subject<'_> {
+impl Instrumenter<'_> {
     /// Whether no fragment, seen or hidden, trips a site, as in most work. An earlier pass would
     /// count too, so there the answer is no.
     fn is_clean(
         &mut self,
-        units: &[Unit],
-        Instrumented { unit, report }: &Instrumented,
-        sheets: &[Sheet],
+        stages: &[CheckedStage],
+        Instrumented { checked, report }: &Instrumented,
+        specs: &[FrameSpec],
     ) -> Result<bool> {
-        if unit.stage != Stage::Fragment || self.exercise.student_pass_index() > 0 {
+        if checked.stage != Stage::Fragment || self.exercise.student_pass_index() > 0 {
             return Ok(false);
         }
-        let Ok(pipeline) = self.build(units, unit, unit.stage, report)? else {
+        let Ok(pipeline) = self.build(stages, checked, checked.stage, report, LOOP_BUDGET) else {
             return Ok(false);
         };
         self.start_clock();
-        let setups = sheets.iter().map(|sheet| &sheet.setup);
+        let setups = specs.iter().map(|spec| &spec.setup);
         let renderer = &mut self.grader.answers.renderer;
         Ok(!renderer.keeps_any(self.exercise, &pipeline, setups)?)
     }
 
     /// No invocation hides the lowest site that is left, so each round counts one site exactly.
-    fn faults(&mut self, pipeline: &Pipeline, mut sheets: Vec<Sheet>) -> Result<Vec<Fault>> {
+    fn faults(&mut self, pipeline: &Pipeline, mut specs: Vec<FrameSpec>) -> Result<Vec<Fault>> {
         let mut faults: Vec<Fault> = Vec::new();
-        while faults.len() < SITES_PER_STAGE && !sheets.is_empty() {
+        while faults.len() < SITES_PER_STAGE && !specs.is_empty() {
             let floor = control(faults.last().map_or(0, |fault| fault.site + 1) as f32, 0.0);
             let mut found = Vec::new();
-            for sheet in std::mem::take(&mut sheets) {
-                let pixels = self.inspect(pipeline, &sheet, &floor, None)?;
+            for spec in std::mem::take(&mut specs) {
+                let pixels = self.inspect(pipeline, &spec, &floor, [0.0; 4], None)?;
                 let mut tripped = Vec::new();
                 for (y, row) in pixels.rows_from_top().enumerate() {
                     let faults = row
@@ -132,9 +134,9 @@ impl Subject<'_> {
                     invocations: lowest.len(),
                     example,
                     operands,
-                    view: sheet.setup.view.clone(),
+                    view: spec.setup.view.clone(),
                 });
-                sheets.push(sheet);
+                specs.push(spec);
             }
             faults.extend(
                 found
@@ -147,18 +149,18 @@ impl Subject<'_> {
 }
 
 impl Fault {
-    fn finding(&self, unit: &Unit, site: &Site) -> Finding {
+    fn finding(&self, checked: &CheckedStage, site: &Site) -> Finding {
         let mut message = site.message.clone();
         for (name, operand) in ["$a", "$b", "$c"].into_iter().zip(self.operands) {
             message = message.replace(name, &shown(operand));
         }
-        let reach = match (unit.stage, self.invocations) {
+        let reach = match (checked.stage, self.invocations) {
             (Stage::Fragment, pixels) => count(pixels, "pixel"),
             (Stage::Geometry, invocations) => count(invocations, "invocation"),
             (Stage::Vertex, 1) => "1 vertex".to_owned(),
             (Stage::Vertex, vertices) => format!("{vertices} vertices"),
         };
-        let example = match unit.stage {
+        let example = match checked.stage {
             Stage::Fragment => format!("{},{}", self.example[0], self.example[1]),
             _ => format!("number {}", self.example[0]),
         };
@@ -166,7 +168,8 @@ impl Fault {
             "{message}; this touches {reach} of the view `{}`, such as {example}",
             self.view
         );
-        unit.finding(Kind::Undefined, site.at, message)
+        checked
+            .finding(Kind::Undefined, site.at, message)
             .with_help(site.help)
     }
 }

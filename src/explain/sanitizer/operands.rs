@@ -2,7 +2,7 @@
 
 use super::rules::RULES;
 use super::sites::Sites;
-use crate::shader::syntax::{Expr, ExprId, Form};
+use crate::shader::syntax::{Expr, ExprId, ExprKind};
 
 impl Sites<'_, '_> {
     /// Defines a function that tests `operands` and then does what `expr` does with them.
@@ -47,8 +47,8 @@ impl Sites<'_, '_> {
             body += &format!("sg_fault({test}, {site}, vec3({a}, {b}, {c})); ");
         }
         let (returns, result) = match expr.form {
-            Form::Binary => (expr.ty, format!("sg_a {} sg_b", expr.word)),
-            Form::Assign => (given[0].ty, "sg_a".to_owned()),
+            ExprKind::Binary => (expr.ty, format!("sg_a {} sg_b", expr.word)),
+            ExprKind::Assign => (given[0].ty, "sg_a".to_owned()),
             _ => (expr.ty, format!("{}({})", expr.word, names.join(", "))),
         };
         let declare =

@@ -3,9 +3,9 @@
 //! An invocation reports the lowest-numbered site that it trips above a floor, which the draw sets.
 
 use super::unwritten::Shadows;
-use crate::shader::outline::Outline;
-use crate::shader::syntax::{Expr, ExprId, Form, INPUT_VERTICES, Storage, Timing, Tree, Type};
-use crate::shader::{CONTROL_SAMPLER, Edits, Report, Stage, Unit};
+
+use crate::shader::syntax::{Expr, ExprId, ExprKind, INPUT_VERTICES, Storage, Timing, Tree, Type};
+use crate::shader::{CONTROL_SAMPLER, CheckedStage, Edits, Report, Stage};
 
 /// A report's first number is this plus the site's number. No background is so bright.
 const FIRST_CODE: usize = 1000;
@@ -21,12 +21,12 @@ pub struct Sanitized {
 }
 
 pub struct Instrumented {
-    pub unit: Unit,
+    pub checked: crate::shader::StageText,
     pub report: Report,
 }
 
 pub struct Site {
-    /// In bytes of the original unit's text.
+    /// In bytes of the original stage's text.
     pub at: usize,
     /// `$a`, `$b` and `$c` stand for the operands.
     pub message: String,
@@ -41,7 +41,7 @@ pub(super) fn fault(value: &[f32; 4]) -> Option<(usize, [f32; 3])> {
 }
 
 /// `next` is the stage that reads this one's outputs.
-pub fn sanitized(tree: &Tree, next: Option<&Unit>) -> Sanitized {
+pub fn sanitized(tree: &Tree, next: Option<&CheckedStage>) -> Sanitized {
     let shadows = Shadows::of(tree, next);
     let mut sites = Sites {
         tree,
@@ -53,16 +53,16 @@ pub fn sanitized(tree: &Tree, next: Option<&Unit>) -> Sanitized {
     shadows.reset_at_declarations(&mut edits);
     tree.rewrite(&mut edits, &mut |id| sites.text(id, &shadows));
     let after = shadows.check_outputs(&mut sites);
-    let text = edits.apply(&tree.unit.text);
+    let text = edits.apply(&tree.checked.text);
     let instrumented = |record: &str, last: &str, value: String| {
         let (shadows, helpers) = (shadows.declarations(), &sites.helpers);
         let declarations = format!("int sg_emitted = 0; {record} {shadows} {helpers}");
         Instrumented {
-            unit: tree.unit.edited(text.clone(), &declarations),
+            checked: tree.checked.edited(text.clone(), &declarations),
             report: Report {
                 before: before.clone(),
                 after: format!("{after} {last}"),
-                value,
+                value: Some(value),
                 ..Report::default()
             },
         }
@@ -115,14 +115,14 @@ impl Sites<'_, '_> {
             .map(|&operand| self.text(operand, shadows))
             .collect();
         let tested = match (expr.form, &*expr.word) {
-            (Form::Builtin, "EmitVertex") => return self.emit(expr, shadows),
-            (Form::Builtin, "texelFetch") => self.fetch(expr),
-            (Form::Builtin | Form::Binary, _) => self.operation(expr, &expr.operands),
+            (ExprKind::Builtin, "EmitVertex") => return self.emit(expr, shadows),
+            (ExprKind::Builtin, "texelFetch") => self.fetch(expr),
+            (ExprKind::Builtin | ExprKind::Binary, _) => self.operation(expr, &expr.operands),
             _ => None,
         };
         let last_tested = match expr.form {
-            Form::Assign => self.operation(expr, &expr.operands[1..]),
-            Form::Index => self.index(expr),
+            ExprKind::Assign => self.operation(expr, &expr.operands[1..]),
+            ExprKind::Index => self.index(expr),
             _ => None,
         };
         if let (Some(helper), Some(last)) = (last_tested, operands.last_mut()) {
@@ -160,16 +160,15 @@ impl Sites<'_, '_> {
     /// Statements that test the inputs which the stage reads.
     fn inputs(&mut self) -> String {
         let tree = self.tree;
-        let outline = Outline::of(&tree.unit.text);
+
         let mut tests = String::new();
         for input in &tree.symbols.variables {
             // One that only dead code reads need not be written, and then holds anything.
             let is_read = || {
-                outline
-                    .with("in")
-                    .any(|global| global.name == input.name && outline.uses(global))
+                (tree.checked.interface.inputs.iter())
+                    .any(|used| used.name == input.name && used.is_used)
             };
-            let is_varying = input.storage == Storage::Input && tree.unit.stage != Stage::Vertex;
+            let is_varying = input.storage == Storage::Input && tree.checked.stage != Stage::Vertex;
             let Some(at) = input
                 .at
                 .filter(|at| is_varying && tree.is_own(*at) && is_read())
@@ -177,7 +176,7 @@ impl Sites<'_, '_> {
                 continue;
             };
             let values = match (
-                tree.unit.stage,
+                tree.checked.stage,
                 Type {
                     array: None,
                     ..input.ty

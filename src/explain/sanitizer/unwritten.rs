@@ -5,13 +5,13 @@
 
 use std::collections::BTreeSet;
 
+use super::may_be_unwritten::needs_watching;
 use super::sites::Sites;
-use super::watch::needs_watching;
-use crate::shader::outline::Outline;
+
 use crate::shader::syntax::{
-    Access, ExprId, Form, Shape, Storage, Tree, Variable, VariableId, components,
+    Access, ExprId, ExprKind, StatementKind, Storage, Tree, Variable, VariableId, components,
 };
-use crate::shader::{Edits, Stage, Unit};
+use crate::shader::{CheckedStage, Edits, Stage};
 
 const ALL: u8 = 0b1111;
 /// Alpha is not graded, and many shaders leave it out.
@@ -30,16 +30,14 @@ fn shadow(variable: VariableId) -> String {
 }
 
 impl<'s, 'a> Shadows<'s, 'a> {
-    pub fn of(tree: &'s Tree<'a>, next: Option<&Unit>) -> Self {
-        let (whole, next_whole) = (
-            tree.unit.whole().0,
-            next.map(|unit| unit.whole().0).unwrap_or_default(),
-        );
-        let (outline, reader) = (Outline::of(&whole), Outline::of(&next_whole));
+    pub fn of(tree: &'s Tree<'a>, next: Option<&CheckedStage>) -> Self {
+        let interface = &tree.checked.interface;
         let variables = &tree.symbols.variables;
-        let color = outline
-            .color_output()
-            .filter(|_| tree.unit.stage == Stage::Fragment);
+        let color = interface
+            .color_outputs()
+            .first()
+            .map(|(_, output)| *output)
+            .filter(|_| tree.checked.stage == Stage::Fragment);
         let color = color.and_then(|output| {
             variables
                 .iter()
@@ -54,18 +52,18 @@ impl<'s, 'a> Shadows<'s, 'a> {
             }
             (name, Storage::Output) if next.is_some() => {
                 // Only a strip's provoking vertices need a flat output.
-                let output = outline
-                    .with("out")
-                    .find(|output| output.name == name && !output.has("flat"));
-                output.is_some_and(|output| {
-                    reader.with("in").any(|input| {
-                        let by_place = output
-                            .location
-                            .zip(input.location)
-                            .map(|(ours, theirs)| ours == theirs);
-                        by_place.unwrap_or(input.name == name) && reader.uses(input)
-                    })
-                })
+                let is_flat = |at: usize| {
+                    interface.outputs[at]
+                        .interpolation
+                        .contains(&rspirv::spirv::Decoration::Flat)
+                };
+                let inputs = next
+                    .iter()
+                    .flat_map(|next| &next.interface.inputs)
+                    .filter(|input| input.is_used);
+                inputs
+                    .filter_map(|input| crate::shader::writer_of(input, interface))
+                    .any(|at| interface.outputs[at].name == name && !is_flat(at))
             }
             _ => color == Some(id),
         };
@@ -97,13 +95,13 @@ impl<'s, 'a> Shadows<'s, 'a> {
                 .filter(|declaration| {
                     declaration
                         .parent
-                        .is_some_and(|parent| statements[parent].shape == Shape::Block)
+                        .is_some_and(|parent| statements[parent].shape == StatementKind::Block)
                 })
                 .map(|declaration| declaration.span.start),
                 Storage::Parameter(_) => (statements
                     .iter()
                     .find(|s| s.parent.is_none() && s.span.end == variable.scope.end))
-                .filter(|body| body.shape == Shape::Block)
+                .filter(|body| body.shape == StatementKind::Block)
                 .map(|body| body.span.start + 1),
                 _ => None,
             };
@@ -117,18 +115,18 @@ impl<'s, 'a> Shadows<'s, 'a> {
     pub fn follow(&self, id: ExprId, text: String, sites: &mut Sites) -> String {
         let (tree, expr) = (self.tree, &self.tree.exprs[id]);
         let continues = tree.parent(id).is_some_and(|parent| {
-            (parent.is_part() || matches!(parent.form, Form::Group | Form::Length))
+            (parent.is_part() || matches!(parent.form, ExprKind::Group | ExprKind::Length))
                 && parent.operands[0] == id
         });
         let (mut before, mut marks) = (Vec::new(), Vec::new());
         if expr.access == Access::Read && !continues {
             before.extend(self.check_read(id, sites));
         }
-        let stores = matches!(expr.form, Form::Assign | Form::Increment);
+        let stores = matches!(expr.form, ExprKind::Assign | ExprKind::Increment);
         for &operand in expr
             .operands
             .iter()
-            .filter(|_| !expr.is_part() && expr.form != Form::Group)
+            .filter(|_| !expr.is_part() && expr.form != ExprKind::Group)
         {
             let access = tree.exprs[operand].access;
             if access == Access::Modify && stores {
@@ -145,7 +143,7 @@ impl<'s, 'a> Shadows<'s, 'a> {
         let is_statement = tree
             .statements
             .iter()
-            .any(|s| s.shape == Shape::Expression && s.exprs == [id]);
+            .any(|s| s.shape == StatementKind::Expression && s.exprs == [id]);
         let parts = if is_statement {
             [before, vec![text], marks]
         } else {
@@ -164,14 +162,14 @@ impl<'s, 'a> Shadows<'s, 'a> {
         let operand = |place: usize| &self.tree.exprs[expr.operands[place]];
         let size = self.tree.symbols.variables[variable].ty.size();
         let mask = size.and_then(|size| match expr.form {
-            Form::Variable(_) => Some((1 << size) - 1),
-            _ if operand(0).form != Form::Variable(variable) => None,
-            Form::Swizzle => Some(
+            ExprKind::Variable(_) => Some((1 << size) - 1),
+            _ if operand(0).form != ExprKind::Variable(variable) => None,
+            ExprKind::Swizzle => Some(
                 components(&expr.word)?
                     .iter()
                     .fold(0, |mask, index| mask | 1 << index),
             ),
-            Form::Index => 1u8.checked_shl(operand(1).value? as u32),
+            ExprKind::Index => 1u8.checked_shl(operand(1).value? as u32),
             _ => None,
         });
         Some((variable, mask))
@@ -183,14 +181,14 @@ impl<'s, 'a> Shadows<'s, 'a> {
         let stored_in = self
             .tree
             .parent(id)
-            .filter(|parent| parent.form == Form::Assign)
+            .filter(|parent| parent.form == ExprKind::Assign)
             .map(|parent| parent.operands[0]);
         let is_color = [Some(id), stored_in]
             .into_iter()
             .flatten()
             .any(|id| self.color.is_some() && self.tree.variable_of(id) == self.color);
         if mask == Some(ALL)
-            && self.tree.unit.stage == Stage::Fragment
+            && self.tree.checked.stage == Stage::Fragment
             && (is_color || expr.destination.is_some())
         {
             mask = Some(RGB);
@@ -220,7 +218,7 @@ impl<'s, 'a> Shadows<'s, 'a> {
         let outputs = self
             .needed
             .iter()
-            .filter(|_| self.tree.unit.stage != Stage::Geometry);
+            .filter(|_| self.tree.checked.stage != Stage::Geometry);
         let check = |&id: &VariableId| {
             let Variable { name, at, .. } = &self.tree.symbols.variables[id];
             let message =

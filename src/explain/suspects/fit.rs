@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Search;
-use crate::explain::bench::{Batch, Color, Quad, Trial, View};
+use crate::explain::batch::{Batch, Color, Quad, Trial, View};
 use crate::grade::TOLERANCE_STEPS;
 use crate::shader::Stage;
 
@@ -93,7 +93,7 @@ impl Search<'_> {
                 .filter(|fit| fit.is_open)
                 .map(|fit| fit.trial.clone())
                 .collect();
-            let colors = self.subject.run(batch, self.views, &trials)?;
+            let colors = self.instrumenter.run(batch, self.views, &trials)?;
             for (fit, colors) in fits.iter_mut().filter(|fit| fit.is_open).zip(colors) {
                 fit.advance(point(view, &fit.trial, &colors), step);
             }

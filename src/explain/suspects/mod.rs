@@ -8,16 +8,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::bench::{View, batch_length};
+use super::batch::{View, batch_length};
 use super::changes::{Change, changes};
-use super::{Subject, replaced};
+use super::{Instrumenter, replaced};
 use crate::course::Exercise;
-use crate::grade::{Grader, Sheet, appearance};
-use crate::render::{Pipeline, Prepared};
+use crate::grade::{FrameSpec, Grader, appearance};
+use crate::render::{LoweredPasses, Pipeline};
 use crate::shader::syntax::Tree;
-use crate::shader::{Submission, Unit};
+use crate::shader::{CheckedStage, Submission};
 use crate::verdict::limits::{SEARCH_BATCHES, SEARCH_FACTOR, SEARCH_TIME};
-use crate::verdict::{Attempt, Finding, Kind};
+use crate::verdict::{Finding, Kind, WorkResult};
 use numbers::Numbers;
 use sieve::Candidate;
 
@@ -37,34 +37,34 @@ pub fn suspects(
     exercise: &Exercise,
     submission: &Submission,
     seed: u64,
-) -> Attempt<Vec<Finding>> {
+) -> WorkResult<Vec<Finding>> {
     let start = Instant::now();
-    let (_, pipeline) = attempt!(grader.build(exercise, submission));
+    let (_, pipeline) = grader.build(exercise, submission)?;
     let mut frames = Vec::new();
-    for sheet in Sheet::all(exercise, seed) {
-        frames.push((attempt!(grader.draw(exercise, &pipeline, &sheet)), sheet));
+    for spec in FrameSpec::all(exercise, seed) {
+        frames.push((grader.draw(exercise, &pipeline, &spec)?, spec));
     }
     let deadline = start + SEARCH_TIME.max(start.elapsed() * SEARCH_FACTOR);
     grader.stop_clock();
     let compared = frames
         .into_iter()
-        .map(|(frame, sheet)| grader.compare(exercise, sheet, frame));
+        .map(|(frame, spec)| grader.compare(exercise, spec, frame));
     let compared = compared.collect::<Result<Vec<_>>>()?;
 
-    let mut subject = Subject::new(grader, exercise);
+    let mut instrumenter = Instrumenter::new(grader, exercise);
     let mut views = compared
         .iter()
-        .map(|view| subject.view(view))
+        .map(|view| instrumenter.view(view))
         .collect::<Result<Vec<_>>>()?;
     views.sort_by_key(|view| std::cmp::Reverse(view.wrong.len()));
-    let (_, units) = attempt!(subject.read_for_changes(submission));
-    let searched = units
-        .iter()
-        .filter(|unit| submission.stages.contains_key(&unit.stage) && !unit.origins.is_empty());
+    let (_, stages) = instrumenter.read_for_changes(submission)?;
+    let searched = stages.iter().filter(|checked| {
+        submission.slots.contains_key(&exercise.slot(checked.stage)) && !checked.origins.is_empty()
+    });
     let trees: Vec<_> = searched.filter_map(Tree::parse).collect();
     let mut search = Search {
-        subject,
-        units: &units,
+        instrumenter,
+        stages: &stages,
         views: &views,
         numbers: Numbers::of(exercise),
         found: Vec::new(),
@@ -81,12 +81,12 @@ pub fn suspects(
         let help = "more than one line may be wrong, or a step missing; `shadergym probe` shows any value on the way";
         findings.push(Finding::new(Kind::SuspectLine, message).with_help(help));
     }
-    Ok(Ok(findings))
+    Ok(findings)
 }
 
 struct Search<'s> {
-    subject: Subject<'s>,
-    units: &'s [Unit],
+    instrumenter: Instrumenter<'s>,
+    stages: &'s [CheckedStage],
     /// The most wrong first.
     views: &'s [View],
     numbers: Numbers,
@@ -117,22 +117,22 @@ impl Search<'_> {
                 .unwrap_or(i32::MAX);
             queues
                 .iter_mut()
-                .for_each(|queue| queue.retain(|change| change.odds.cost <= best));
+                .for_each(|queue| queue.retain(|change| change.price.cost <= best));
             let fronts = queues
                 .iter()
                 .enumerate()
                 .rev()
-                .filter_map(|(stage, queue)| Some((queue.first()?.odds.cost, stage)));
+                .filter_map(|(stage, queue)| Some((queue.first()?.price.cost, stage)));
             let Some((_, stage)) = fronts.min_by_key(|(cost, _)| *cost) else {
                 break;
             };
             let (tree, queue) = (&trees[stage], &mut queues[stage]);
             let taken = queue.drain(..batch_length(tree, queue));
-            let (batched, lone): (Vec<_>, Vec<_>) =
-                taken.partition(|change| self.subject.can_batch() && change.is_switchable(tree));
+            let (batched, lone): (Vec<_>, Vec<_>) = taken
+                .partition(|change| self.instrumenter.can_batch() && change.is_switchable(tree));
 
             let mut candidates = Vec::new();
-            for batch in self.subject.batches(self.units, tree, &batched)? {
+            for batch in self.instrumenter.batches(self.stages, tree, &batched)? {
                 candidates.extend(self.sieve(&batch)?);
             }
             self.confirm(tree, candidates)?;
@@ -159,7 +159,7 @@ impl Search<'_> {
     /// A stage's changes, the most natural first.
     fn weighed(&self, tree: &Tree) -> Result<Vec<Change>> {
         let squeezed = |line: &str| line.split_whitespace().collect::<String>();
-        let starter = self.subject.exercise.starter()?;
+        let starter = self.instrumenter.exercise.starter()?;
         let given: Vec<_> = starter
             .files()
             .flat_map(|file| file.text().lines().map(squeezed).collect::<Vec<_>>())
@@ -170,10 +170,10 @@ impl Search<'_> {
                 .origin(change.at)
                 .is_some_and(|origin| given.contains(&squeezed(&origin.source)))
             {
-                change.odds.cost += GIVEN_LINE_COST;
+                change.price.cost += GIVEN_LINE_COST;
             }
         }
-        changes.sort_by_key(|change| change.odds.cost);
+        changes.sort_by_key(|change| change.price.cost);
         Ok(changes)
     }
 
@@ -190,11 +190,11 @@ impl Search<'_> {
         {
             let message = format!(
                 "one small edit of this line makes every view match; the slip looks like {}",
-                change.odds.slip.description()
+                change.price.slip.description()
             );
             let finding = Finding {
                 column: None,
-                ..tree.unit.finding(Kind::SuspectLine, change.at, message)
+                ..tree.checked.finding(Kind::SuspectLine, change.at, message)
             };
             let same_line =
                 |other: &Finding| (&other.file, other.line) == (&finding.file, finding.line);
@@ -221,24 +221,29 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn passes(&mut self, edited: &Unit) -> Result<bool> {
-        let Subject {
+    fn passes(&mut self, edited: &crate::shader::StageText) -> Result<bool> {
+        let Instrumenter {
             grader, exercise, ..
-        } = &mut self.subject;
+        } = &mut self.instrumenter;
         grader.start_clock(exercise);
-        let Ok(prepared) = Prepared::from_stages(exercise, &replaced(self.units, edited))? else {
+        let Ok(edited) = edited.compile() else {
             return Ok(false);
         };
-        let Ok(pipeline) = Pipeline::new(&grader.answers.renderer.gl, &prepared) else {
+        let Ok(lowered) =
+            LoweredPasses::with_given_passes(exercise, &replaced(self.stages, &edited))
+        else {
             return Ok(false);
         };
-        for View { sheet, .. } in self.views {
+        let Ok(pipeline) = Pipeline::new(&grader.answers.renderer.gl, &lowered) else {
+            return Ok(false);
+        };
+        for View { spec, .. } in self.views {
             grader.start_clock(exercise);
-            let Ok(frame) = grader.draw(exercise, &pipeline, sheet)? else {
+            let Ok(frame) = grader.draw(exercise, &pipeline, spec) else {
                 return Ok(false);
             };
             grader.stop_clock();
-            if grader.compare(exercise, sheet.clone(), frame)?.score > exercise.threshold {
+            if grader.compare(exercise, spec.clone(), frame)?.score > exercise.threshold {
                 return Ok(false);
             }
         }

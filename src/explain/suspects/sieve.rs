@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Search;
-use crate::explain::bench::{Batch, Quad, Trial, View};
+use crate::explain::batch::{Batch, Quad, Trial, View};
 use crate::explain::changes::{Change, Slip};
 use crate::shader::Stage;
 
@@ -39,7 +39,7 @@ impl Search<'_> {
         let mut dealt = deck.iter().copied().cycle();
         let mut trials = Vec::new();
         for (number, change) in batch.changes.iter().enumerate() {
-            let many = batch.stage == Stage::Fragment || change.odds.slip != Slip::Missing;
+            let many = batch.stage == Stage::Fragment || change.price.slip != Slip::Missing;
             for value in change
                 .free
                 .map_or(vec![0.0], |free| self.numbers.tries(free, many))
@@ -52,7 +52,7 @@ impl Search<'_> {
                 });
             }
         }
-        let colors = self.subject.run(batch, self.views, &trials)?;
+        let colors = self.instrumenter.run(batch, self.views, &trials)?;
         let mut alive: Vec<(usize, f64)> = self.fit(batch, &deck, &trials, &colors)?;
         for (trial, colors) in trials.iter().zip(&colors) {
             let wrong = |colors| {
@@ -111,7 +111,7 @@ impl Search<'_> {
         Candidate {
             change,
             value,
-            cost: change.odds.cost + extra,
+            cost: change.price.cost + extra,
             doubtful: false,
         }
     }
@@ -151,9 +151,9 @@ impl Search<'_> {
             }
         };
         let trials: Vec<_> = candidates.iter().map(trial).collect();
-        let colors = self.subject.run(batch, self.views, &trials)?;
+        let colors = self.instrumenter.run(batch, self.views, &trials)?;
 
-        let allowed = self.subject.exercise.threshold * view.drawn_pixels as f64;
+        let allowed = self.instrumenter.exercise.threshold * view.drawn_pixels as f64;
         let mut kept = Vec::new();
         for ((trial, colors), (change, mut candidate)) in trials.iter().zip(colors).zip(candidates)
         {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::nodes::{Access, ExprId, Function, Shape, Storage, Timing, Variable};
+use super::nodes::{Access, ExprId, Function, StatementKind, Storage, Timing, Variable};
 use super::statements::Parser;
 use super::types::{Base, Type};
 use crate::shader::lexer::Token;
@@ -21,7 +21,7 @@ impl<'a> Parser<'a> {
             let (start, functions) = (self.cursor.start(), self.symbols.functions.len());
             let initializers = self.declaration(true)?;
             if functions == self.symbols.functions.len() {
-                self.add(Shape::Declaration, start, Vec::new(), initializers);
+                self.add(StatementKind::Declaration, start, Vec::new(), initializers);
             }
         }
         Some(())

@@ -1,7 +1,7 @@
 //! Parses expressions, and gives each its type.
 
 use super::cursor::{Cursor, MAX_DEPTH};
-use super::nodes::{Access, Expr, ExprId, Form, Symbols, Timing, binary_precedence};
+use super::nodes::{Access, Expr, ExprId, ExprKind, Symbols, Timing, binary_precedence};
 use super::types::{Base, Type};
 
 pub(super) struct Expressions<'p, 'a> {
@@ -19,7 +19,7 @@ impl Expressions<'_, '_> {
         while self.cursor.eat(",") {
             let right = self.assignment()?;
             left = self.add(
-                Form::Comma,
+                ExprKind::Comma,
                 ",",
                 vec![left, right],
                 start,
@@ -39,7 +39,7 @@ impl Expressions<'_, '_> {
             self.cursor.expect(":")?;
             let no = self.assignment()?;
             let ty = self.exprs[yes].ty.common(self.exprs[no].ty);
-            left = self.add(Form::Ternary, "?", vec![left, yes, no], start, ty)?;
+            left = self.add(ExprKind::Ternary, "?", vec![left, yes, no], start, ty)?;
         } else if let Some(combining) = operator.strip_suffix('=') {
             self.cursor.take();
             let right = self.assignment()?;
@@ -55,7 +55,7 @@ impl Expressions<'_, '_> {
                 Type::UNKNOWN
             };
             self.exprs[right].destination = Some(target);
-            left = self.add(Form::Assign, operator, vec![left, right], start, ty)?;
+            left = self.add(ExprKind::Assign, operator, vec![left, right], start, ty)?;
         }
         self.cursor.depth -= 1;
         Some(left)
@@ -75,7 +75,7 @@ impl Expressions<'_, '_> {
                 .value
                 .zip(b.value)
                 .and_then(|(a, b)| fold(operator, a, b, ty));
-            left = self.add(Form::Binary, operator, vec![left, right], start, ty)?;
+            left = self.add(ExprKind::Binary, operator, vec![left, right], start, ty)?;
             self.exprs[left].value = value;
         }
         Some(left)
@@ -84,8 +84,8 @@ impl Expressions<'_, '_> {
     fn unary(&mut self) -> Option<ExprId> {
         let (start, operator) = (self.cursor.start(), self.cursor.peek(0));
         let form = match operator {
-            "+" | "-" | "!" | "~" => Form::Unary,
-            "++" | "--" => Form::Increment,
+            "+" | "-" | "!" | "~" => ExprKind::Unary,
+            "++" | "--" => ExprKind::Increment,
             _ => return self.postfix(),
         };
         self.cursor.take();
@@ -122,22 +122,25 @@ impl Expressions<'_, '_> {
                 let is_outside = |at: f64| at < 0.0 || places > 0 && at >= places.into();
                 let is_valid = whole && !self.exprs[index].value.is_some_and(is_outside);
                 let element = if is_valid { element } else { Type::UNKNOWN };
-                self.add(Form::Index, "[", vec![base, index], start, element)?
+                self.add(ExprKind::Index, "[", vec![base, index], start, element)?
             } else if self.cursor.eat(".") {
                 let name = self.cursor.take()?.text;
                 let (form, ty) = self.member(ty, name)?;
                 self.add(form, name, vec![base], start, ty)?
             } else if self.cursor.eat("++") || self.cursor.eat("--") {
-                self.add(Form::Increment, next, vec![base], start, ty)?
+                self.add(ExprKind::Increment, next, vec![base], start, ty)?
             } else {
                 return Some(base);
             };
         }
     }
 
-    fn member(&mut self, of: Type, name: &str) -> Option<(Form, Type)> {
+    fn member(&mut self, of: Type, name: &str) -> Option<(ExprKind, Type)> {
         if self.cursor.eat("(") {
-            return self.cursor.expect(")").map(|()| (Form::Length, Type::INT));
+            return self
+                .cursor
+                .expect(")")
+                .map(|()| (ExprKind::Length, Type::INT));
         }
         Some(match of.base {
             Base::Struct(number) => {
@@ -146,20 +149,20 @@ impl Expressions<'_, '_> {
                     .iter()
                     .find(|member| member.0 == name);
                 (
-                    Form::Member,
+                    ExprKind::Member,
                     member.map_or(Type::UNKNOWN, |member| member.1),
                 )
             }
-            Base::Unknown => (Form::Member, Type::UNKNOWN),
+            Base::Unknown => (ExprKind::Member, Type::UNKNOWN),
             // Only late versions swizzle a scalar.
-            _ if of.rows == 1 && self.setting.is_some() => (Form::Swizzle, Type::UNKNOWN),
-            _ => (Form::Swizzle, of.swizzled(name)),
+            _ if of.rows == 1 && self.setting.is_some() => (ExprKind::Swizzle, Type::UNKNOWN),
+            _ => (ExprKind::Swizzle, of.swizzled(name)),
         })
     }
 
     pub fn add(
         &mut self,
-        form: Form,
+        form: ExprKind,
         word: &str,
         operands: Vec<ExprId>,
         start: usize,

@@ -1,4 +1,4 @@
-//! A typed syntax tree of a checked unit, for the tools that explain and mutate shaders.
+//! A typed syntax tree of a checked stage, for the tools that explain and mutate shaders.
 //!
 //! Marks never depend on it. What it cannot type is `Type::UNKNOWN`, and tools leave that alone.
 
@@ -16,7 +16,7 @@ mod usage;
 
 use std::ops::Range;
 
-use super::{Edits, Origin, Stage, Unit, lexer};
+use super::{CheckedStage, Edits, Origin, Stage, lexer};
 use cursor::Cursor;
 use expressions::Expressions;
 pub use nodes::*;
@@ -33,7 +33,7 @@ pub const INPUT_VERTICES: u32 = 3;
 const MAX_BYTES: usize = 200_000;
 
 pub struct Tree<'a> {
-    pub unit: &'a Unit,
+    pub checked: &'a CheckedStage,
     pub exprs: Vec<Expr>,
     /// Children come before their parents.
     pub statements: Vec<Statement>,
@@ -51,14 +51,14 @@ pub fn hole_number(word: &str) -> Option<ExprId> {
 
 impl<'a> Tree<'a> {
     /// Gives nothing for a shader that is too long or too deeply nested.
-    pub fn parse(unit: &'a Unit) -> Option<Tree<'a>> {
-        if unit.text.len() > MAX_BYTES {
+    pub fn parse(checked: &'a CheckedStage) -> Option<Tree<'a>> {
+        if checked.text.len() > MAX_BYTES {
             return None;
         }
         let supplied = format!(
             "{} uniform float {FREE_VALUE}; {}",
             builtins::VARIABLES,
-            unit.prelude
+            checked.prelude
         );
         let mut symbols = read(&supplied, Symbols::default())?.symbols;
         for variable in &mut symbols.variables {
@@ -79,11 +79,11 @@ impl<'a> Tree<'a> {
             symbols,
             in_layouts,
             ..
-        } = read(&unit.text, symbols)?;
+        } = read(&checked.text, symbols)?;
         usage::mark(&mut exprs, &symbols, &in_layouts);
-        let breaks = unit.text.match_indices('\n').map(|(at, _)| at + 1);
+        let breaks = checked.text.match_indices('\n').map(|(at, _)| at + 1);
         Some(Tree {
-            unit,
+            checked,
             exprs,
             statements,
             symbols,
@@ -92,16 +92,16 @@ impl<'a> Tree<'a> {
     }
 
     pub fn text(&self, span: &Range<usize>) -> &'a str {
-        &self.unit.text[span.clone()]
+        &self.checked.text[span.clone()]
     }
 
-    /// The line of the unit's text that holds a byte, from 0.
+    /// The line of the stage's text that holds a byte, from 0.
     pub fn line(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|start| *start <= offset) - 1
     }
 
     pub fn origin(&self, offset: usize) -> Option<&'a Origin> {
-        self.unit.origins.get(self.line(offset))
+        self.checked.origins.get(self.line(offset))
     }
 
     /// Whether the student wrote this byte. All of a binary is theirs.
@@ -122,10 +122,10 @@ impl<'a> Tree<'a> {
     pub fn variable_of(&self, id: ExprId) -> Option<VariableId> {
         match &self.exprs[id] {
             Expr {
-                form: Form::Variable(variable),
+                form: ExprKind::Variable(variable),
                 ..
             } => Some(*variable),
-            expr if expr.is_part() || expr.form == Form::Group => {
+            expr if expr.is_part() || expr.form == ExprKind::Group => {
                 self.variable_of(expr.operands[0])
             }
             _ => None,
@@ -139,7 +139,7 @@ impl<'a> Tree<'a> {
             .variable_of(indexed)
             .is_some_and(|id| self.symbols.variables[id].storage == Storage::Input);
         let places = match self.exprs[indexed].ty.element().1 {
-            0 if is_input && self.unit.stage == Stage::Geometry => INPUT_VERTICES,
+            0 if is_input && self.checked.stage == Stage::Geometry => INPUT_VERTICES,
             places => places,
         };
         // A sampler's index has to stay a constant.
@@ -197,7 +197,7 @@ impl<'a> Tree<'a> {
 
     /// The number that a `layout` gives to `key`, and its bytes.
     pub fn layout_number(&self, key: &str) -> Option<(u32, Range<usize>)> {
-        let tokens = lexer::tokens(&self.unit.text);
+        let tokens = lexer::tokens(&self.checked.text);
         let run = tokens
             .windows(4)
             .find(|run| run[0].text == key && run[1].text == "=")?;

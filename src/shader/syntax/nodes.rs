@@ -10,12 +10,12 @@ pub type VariableId = usize;
 
 #[derive(Clone, Debug)]
 pub struct Expr {
-    pub form: Form,
+    pub form: ExprKind,
     /// The operator, the name, the member or the number, as written.
     pub word: String,
     /// In the order of the text. Each comes before this expression in the tree's list.
     pub operands: Vec<ExprId>,
-    /// In bytes of the unit's text.
+    /// In bytes of the stage's text.
     pub span: Range<usize>,
     pub ty: Type,
     /// A scalar's value, where the text alone decides it.
@@ -29,7 +29,7 @@ pub struct Expr {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum ExprKind {
     Literal,
     Variable(VariableId),
     /// A name that the tree knows nothing of.
@@ -76,7 +76,7 @@ pub enum Timing {
 
 #[derive(Clone, Debug)]
 pub struct Statement {
-    pub shape: Shape,
+    pub shape: StatementKind,
     pub span: Range<usize>,
     pub parent: Option<StatementId>,
     /// A block's statements, the branches of an `if`, or a loop's start and then its body.
@@ -86,7 +86,7 @@ pub struct Statement {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum StatementKind {
     Block,
     Declaration,
     /// Also an empty statement.
@@ -157,23 +157,26 @@ impl Expr {
     /// How tightly it binds: a comma least, a name or a call most.
     pub fn precedence(&self) -> u8 {
         match self.form {
-            Form::Comma => 0,
-            Form::Assign => 1,
-            Form::Ternary => 2,
-            Form::Binary => binary_precedence(&self.word).unwrap_or(3),
-            Form::Unary | Form::Increment => UNARY,
+            ExprKind::Comma => 0,
+            ExprKind::Assign => 1,
+            ExprKind::Ternary => 2,
+            ExprKind::Binary => binary_precedence(&self.word).unwrap_or(3),
+            ExprKind::Unary | ExprKind::Increment => UNARY,
             _ => UNARY + 1,
         }
     }
 
     /// Whether it names a part of its first operand.
     pub fn is_part(&self) -> bool {
-        matches!(self.form, Form::Member | Form::Swizzle | Form::Index)
+        matches!(
+            self.form,
+            ExprKind::Member | ExprKind::Swizzle | ExprKind::Index
+        )
     }
 
     /// Whether it is `+`, `-`, `*` or `/` between two operands.
     pub fn is_arithmetic(&self) -> bool {
-        self.form == Form::Binary && matches!(&*self.word, "+" | "-" | "*" | "/")
+        self.form == ExprKind::Binary && matches!(&*self.word, "+" | "-" | "*" | "/")
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::cursor::Cursor;
 use super::expressions::Expressions;
-use super::nodes::{Expr, ExprId, Shape, Statement, StatementId, Symbols, Timing, VariableId};
+use super::nodes::{
+    Expr, ExprId, Statement, StatementId, StatementKind, Symbols, Timing, VariableId,
+};
 use super::types::Type;
 
 pub(super) struct Parser<'a> {
@@ -37,7 +39,7 @@ impl<'a> Parser<'a> {
         let (start, outer) = (self.cursor.start(), self.symbols.variables.len());
         let (mut children, mut exprs) = (Vec::new(), Vec::new());
         let shape = self.parts(&mut children, &mut exprs)?;
-        if shape != Shape::Declaration {
+        if shape != StatementKind::Declaration {
             self.close_scope(outer);
         }
         self.cursor.depth -= 1;
@@ -46,7 +48,7 @@ impl<'a> Parser<'a> {
 
     pub fn add(
         &mut self,
-        shape: Shape,
+        shape: StatementKind,
         start: usize,
         children: Vec<StatementId>,
         exprs: Vec<ExprId>,
@@ -72,16 +74,20 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn parts(&mut self, children: &mut Vec<StatementId>, exprs: &mut Vec<ExprId>) -> Option<Shape> {
+    fn parts(
+        &mut self,
+        children: &mut Vec<StatementId>,
+        exprs: &mut Vec<ExprId>,
+    ) -> Option<StatementKind> {
         let keyword = self.cursor.peek(0);
         let known = "{ if for while do switch case default return break continue discard";
         if !known.split(' ').any(|word| word == keyword) {
             if self.starts_declaration() {
                 exprs.extend(self.declaration(false)?);
-                return Some(Shape::Declaration);
+                return Some(StatementKind::Declaration);
             }
             exprs.extend(self.clause(";")?);
-            return Some(Shape::Expression);
+            return Some(StatementKind::Expression);
         }
         self.cursor.take();
         Some(match keyword {
@@ -89,7 +95,7 @@ impl<'a> Parser<'a> {
                 while !self.cursor.eat("}") {
                     children.push(self.statement()?);
                 }
-                Shape::Block
+                StatementKind::Block
             }
             "if" | "while" | "switch" => {
                 self.cursor.expect("(")?;
@@ -99,9 +105,9 @@ impl<'a> Parser<'a> {
                     children.push(self.statement()?);
                 }
                 match keyword {
-                    "if" => Shape::If,
-                    "while" => Shape::Loop,
-                    _ => Shape::Switch,
+                    "if" => StatementKind::If,
+                    "while" => StatementKind::Loop,
+                    _ => StatementKind::Switch,
                 }
             }
             "for" => {
@@ -110,7 +116,7 @@ impl<'a> Parser<'a> {
                 exprs.extend(self.clause(";")?);
                 exprs.extend(self.clause(")")?);
                 children.push(self.statement()?);
-                Shape::Loop
+                StatementKind::Loop
             }
             "do" => {
                 children.push(self.statement()?);
@@ -118,20 +124,20 @@ impl<'a> Parser<'a> {
                 self.cursor.expect("(")?;
                 exprs.extend(self.clause(")")?);
                 self.cursor.expect(";")?;
-                Shape::Loop
+                StatementKind::Loop
             }
             "case" | "default" => {
                 if let Some(label) = self.clause(":")? {
                     self.exprs[label].timing = Timing::Constant;
                 }
-                Shape::Label
+                StatementKind::Label
             }
             _ => {
                 if let Some(result) = self.clause(";")? {
                     self.exprs[result].destination = Some(self.returns);
                     exprs.push(result);
                 }
-                Shape::Jump
+                StatementKind::Jump
             }
         })
     }

@@ -1,7 +1,7 @@
 //! Parses what operators act on: numbers, names, brackets and calls.
 
 use super::expressions::Expressions;
-use super::nodes::{ExprId, Form};
+use super::nodes::{ExprId, ExprKind};
 use super::types::{Base, Type};
 use super::{builtins, hole_number};
 
@@ -14,17 +14,17 @@ impl Expressions<'_, '_> {
                 let inner = self.expression()?;
                 self.cursor.expect(")")?;
                 (
-                    Form::Group,
+                    ExprKind::Group,
                     vec![inner],
                     self.exprs[inner].ty,
                     self.exprs[inner].value,
                 )
             }
-            "{" => (Form::List, self.list("}")?, Type::UNKNOWN, None),
-            "true" | "false" => (Form::Literal, Vec::new(), Type::BOOL, None),
+            "{" => (ExprKind::List, self.list("}")?, Type::UNKNOWN, None),
+            "true" | "false" => (ExprKind::Literal, Vec::new(), Type::BOOL, None),
             _ if token.is_number() => {
                 let (ty, value) = number(word);
-                (Form::Literal, Vec::new(), ty, value)
+                (ExprKind::Literal, Vec::new(), ty, value)
             }
             _ if !token.is_word() => return None,
             _ => {
@@ -35,10 +35,15 @@ impl Expressions<'_, '_> {
                     .setting
                     .and_then(|(_, holes)| holes.get(hole_number(word)?));
                 match (variable, hole) {
-                    (_, Some(hole)) => (Form::Name, Vec::new(), hole.ty, hole.value),
+                    (_, Some(hole)) => (ExprKind::Name, Vec::new(), hole.ty, hole.value),
                     (Some(id), _) if self.cursor.peek(0) != "(" => {
                         let variable = &self.symbols.variables[id];
-                        (Form::Variable(id), Vec::new(), variable.ty, variable.value)
+                        (
+                            ExprKind::Variable(id),
+                            Vec::new(),
+                            variable.ty,
+                            variable.value,
+                        )
                     }
                     // A variable hides the function of its name, which a template may not know.
                     (Some(_), _) if self.setting.is_some() => return None,
@@ -64,19 +69,22 @@ impl Expressions<'_, '_> {
             is_array = true;
         }
         if !self.cursor.eat("(") {
-            return self.add(Form::Name, name, Vec::new(), start, Type::UNKNOWN);
+            return self.add(ExprKind::Name, name, Vec::new(), start, Type::UNKNOWN);
         }
         let operands = self.list(")")?;
         let types: Vec<_> = operands.iter().map(|&id| self.exprs[id].ty).collect();
         let (form, ty) = match (made, self.overload(name, &types, start)) {
-            (Some(ty), _) if is_array => (Form::Constructor, ty.array_of(types.len() as u32)),
+            (Some(ty), _) if is_array => (ExprKind::Constructor, ty.array_of(types.len() as u32)),
             // Only a template can be wrong: the shader itself has been checked.
             (Some(ty), _) if self.setting.is_none() || builtins::constructs(ty, &types) => {
-                (Form::Constructor, ty)
+                (ExprKind::Constructor, ty)
             }
-            (Some(_), _) => (Form::Constructor, Type::UNKNOWN),
-            (None, Some(number)) => (Form::Call(number), self.symbols.functions[number].returns),
-            (None, None) => (Form::Builtin, builtins::call(name, &types)),
+            (Some(_), _) => (ExprKind::Constructor, Type::UNKNOWN),
+            (None, Some(number)) => (
+                ExprKind::Call(number),
+                self.symbols.functions[number].returns,
+            ),
+            (None, None) => (ExprKind::Builtin, builtins::call(name, &types)),
         };
         self.add(form, name, operands, start, ty)
     }

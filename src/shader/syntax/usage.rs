@@ -1,6 +1,6 @@
 //! Marks how each expression is used: whether it is written, and whether it must be constant.
 
-use super::nodes::{Access, Expr, Form, Symbols, Timing, VariableId};
+use super::nodes::{Access, Expr, ExprKind, Symbols, Timing, VariableId};
 
 pub(super) fn mark(exprs: &mut [Expr], symbols: &Symbols, in_layouts: &[VariableId]) {
     for &variable in in_layouts {
@@ -12,10 +12,10 @@ pub(super) fn mark(exprs: &mut [Expr], symbols: &Symbols, in_layouts: &[Variable
         for (place, operand) in exprs[id].operands.clone().into_iter().enumerate() {
             exprs[operand].access = access(&exprs[id], place, symbols);
             let is_offset =
-                form == Form::Builtin && exprs[id].word.contains("Offset") && place >= 2;
+                form == ExprKind::Builtin && exprs[id].word.contains("Offset") && place >= 2;
             exprs[operand].timing = if is_offset { Timing::Constant } else { timing };
         }
-        if let (Form::Variable(variable), Timing::Constant) = (form, timing) {
+        if let (ExprKind::Variable(variable), Timing::Constant) = (form, timing) {
             pin(exprs, symbols, variable);
         }
     }
@@ -35,12 +35,14 @@ fn pin(exprs: &mut [Expr], symbols: &Symbols, variable: VariableId) {
 
 fn access(parent: &Expr, place: usize, symbols: &Symbols) -> Access {
     match (parent.form, place) {
-        (Form::Assign, 0) if parent.word == "=" => Access::Write,
-        (Form::Assign | Form::Increment, 0) => Access::Modify,
-        (Form::Group | Form::Member | Form::Swizzle | Form::Index, 0) => parent.access,
-        (Form::Call(function), _) => symbols.functions[function].parameters[place].1,
-        (Form::Builtin, 1) if matches!(&*parent.word, "modf" | "frexp") => Access::Write,
-        (Form::Builtin, 2..)
+        (ExprKind::Assign, 0) if parent.word == "=" => Access::Write,
+        (ExprKind::Assign | ExprKind::Increment, 0) => Access::Modify,
+        (ExprKind::Group | ExprKind::Member | ExprKind::Swizzle | ExprKind::Index, 0) => {
+            parent.access
+        }
+        (ExprKind::Call(function), _) => symbols.functions[function].parameters[place].1,
+        (ExprKind::Builtin, 1) if matches!(&*parent.word, "modf" | "frexp") => Access::Write,
+        (ExprKind::Builtin, 2..)
             if matches!(
                 &*parent.word,
                 "uaddCarry" | "usubBorrow" | "umulExtended" | "imulExtended"

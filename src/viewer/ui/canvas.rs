@@ -10,8 +10,8 @@ use egui::{
 
 use super::{overlays, theme};
 use crate::course::Setting;
-use crate::viewer::easel::{MOUSE, Mode};
-use crate::viewer::flight;
+use crate::viewer::camera_motion;
+use crate::viewer::render_thread::{MOUSE, Mode};
 use crate::viewer::workbench::Workbench;
 
 const GRIP_WIDTH: f32 = 20.0;
@@ -26,14 +26,14 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     let canvas = ui.max_rect().round_to_pixels(ui.pixels_per_point());
     bench.panels.canvas = canvas;
     let response = ui.allocate_rect(canvas, Sense::CLICK | Sense::DRAG);
-    let picture = bench.study.picture.clone();
+    let picture = bench.open.picture.clone();
     let mut frame = canvas;
     if let Some(picture) = &picture {
-        let [width, height] = picture.order.sheet.size;
+        let [width, height] = picture.request.spec.size;
         let size = vec2(width as f32, height as f32);
         frame = Rect::from_center_size(canvas.center(), size * (canvas.size() / size).min_elem());
         let probed = bench.probed_picture().cloned();
-        let is_split = picture.order.mode == Mode::Split && probed.is_none();
+        let is_split = picture.request.mode == Mode::Split && probed.is_none();
         let right = picture.reference.as_ref().filter(|_| is_split);
         let cut = if right.is_some() {
             bench.panels.split
@@ -100,8 +100,8 @@ fn divider(ui: &mut Ui, frame: Rect, split: &mut f32) {
 }
 
 fn steer(ui: &Ui, response: &Response, bench: &mut Workbench) {
-    let is_playground = bench.study.is_playground();
-    let setup = &mut bench.study.vantage.setup;
+    let is_playground = bench.open.is_playground();
+    let setup = &mut bench.open.view_settings.setup;
     if is_playground {
         // Shadertoy's mouse: where it is and where it was pressed, in pixels from the bottom left.
         let pressed = ui.input(|input| input.pointer.press_origin());
@@ -117,13 +117,13 @@ fn steer(ui: &Ui, response: &Response, bench: &mut Workbench) {
     }
     let drag = response.drag_delta();
     if drag != egui::Vec2::ZERO && response.dragged_by(PointerButton::Primary) {
-        flight::orbit(&mut setup.camera, drag);
+        camera_motion::orbit(&mut setup.camera, drag);
     } else if drag != egui::Vec2::ZERO {
-        flight::pan(&mut setup.camera, drag / response.rect.height());
+        camera_motion::pan(&mut setup.camera, drag / response.rect.height());
     }
     let scrolled = ui.input(|input| input.smooth_scroll_delta().y);
     if scrolled != 0.0 && response.contains_pointer() {
-        flight::zoom(&mut setup.camera, scrolled);
+        camera_motion::zoom(&mut setup.camera, scrolled);
     }
 }
 

@@ -72,7 +72,7 @@ fn matches(course: &Course, name: &str, query: &str) -> bool {
 /// Whether it was clicked.
 fn row(ui: &mut Ui, bench: &mut Workbench, name: &str) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 23.0), Sense::CLICK);
-    let is_open = bench.study.exercise.name == name;
+    let is_open = bench.open.exercise.name == name;
     if is_open && !std::mem::replace(&mut bench.panels.page.is_listed, true) {
         ui.scroll_to_rect(rect.expand(24.0), None);
     }

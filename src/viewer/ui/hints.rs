@@ -8,7 +8,7 @@ use crate::viewer::keys::Command;
 use crate::viewer::workbench::Workbench;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let (exercise, seen) = (bench.study.exercise.clone(), bench.hints_seen());
+    let (exercise, seen) = (bench.open.exercise.clone(), bench.hints_seen());
     let total = exercise.hints.len();
     if seen == 0 {
         ui.label(match total {

@@ -25,7 +25,7 @@ pub struct Lesson {
 }
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let exercise = &bench.study.exercise;
+    let exercise = &bench.open.exercise;
     let lesson = (bench.panels.page.lesson).get_or_insert_with(|| Lesson::load(ui, exercise));
     ui.spacing_mut().item_spacing.y = 9.0;
     for (index, block) in lesson.blocks.iter().enumerate() {
@@ -156,10 +156,10 @@ fn table(ui: &mut Ui, rows: &[Vec<LayoutJob>]) {
 fn column_widths(natural: &[f32], room: f32) -> Vec<f32> {
     let share = |natural: &[f32]| {
         let mut left = room - COLUMN_GAP * natural.len().saturating_sub(1) as f32;
-        let mut order: Vec<_> = (0..natural.len()).collect();
-        order.sort_by(|a, b| natural[*a].total_cmp(&natural[*b]));
+        let mut request: Vec<_> = (0..natural.len()).collect();
+        request.sort_by(|a, b| natural[*a].total_cmp(&natural[*b]));
         let mut widths = natural.to_vec();
-        for (done, column) in order.into_iter().enumerate() {
+        for (done, column) in request.into_iter().enumerate() {
             widths[column] = natural[column]
                 .min(left / (natural.len() - done) as f32)
                 .max(1.0);

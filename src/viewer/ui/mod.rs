@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
             .show(ui, |ui| side(ui, bench));
     }
     // Its height must not follow its content, or every finding would resize the picture.
-    let compact = bench.study.is_playground() || height < ROOM_FOR_FINDINGS;
+    let compact = bench.open.is_playground() || height < ROOM_FOR_FINDINGS;
     Panel::bottom(("results", compact))
         .frame(theme::panel(12, 8))
         .resizable(true)
@@ -84,7 +84,7 @@ fn side(ui: &mut Ui, bench: &mut Workbench) {
         // Its two halves scroll by themselves.
         Tab::Probe => return probe::show(ui, bench),
     };
-    let area = ScrollArea::vertical().id_salt((tab, &bench.study.exercise.name));
+    let area = ScrollArea::vertical().id_salt((tab, &bench.open.exercise.name));
     area.auto_shrink(false).show(ui, |ui| content(ui, bench));
 }
 

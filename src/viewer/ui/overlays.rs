@@ -6,9 +6,9 @@ use egui::{
 
 use super::{markdown, results, theme};
 use crate::verdict::{Failure, Outcome, printable};
-use crate::viewer::easel::{Finish, Layer, Mode, Picture};
 use crate::viewer::keys::HELP;
-use crate::viewer::study::Study;
+use crate::viewer::open_exercise::OpenExercise;
+use crate::viewer::render_thread::{Finish, Layer, Mode, Picture};
 use crate::viewer::tasks::Reference;
 use crate::viewer::workbench::Workbench;
 
@@ -18,15 +18,15 @@ const LONGEST_MESSAGE: usize = 200;
 
 /// `inspected` runs from 0 to 1 across and down the picture.
 pub fn show(ui: &mut Ui, bench: &Workbench, inspected: Option<Vec2>) {
-    let (study, room) = (&bench.study, bench.panels.canvas.shrink(MARGIN));
+    let (open, room) = (&bench.open, bench.panels.canvas.shrink(MARGIN));
     let mut corner = |layout| ui.new_child(UiBuilder::new().max_rect(room).layout(layout));
-    let picture = study.picture.as_ref();
+    let picture = open.picture.as_ref();
 
     let top = &mut corner(Layout::top_down(Align::Min));
-    if let Some(failure) = &study.failure {
+    if let Some(failure) = &open.failure {
         error(top, failure, picture.is_some_and(|p| p.mine.is_some()));
     }
-    let probed = bench.probed_picture().and(study.probe.answer());
+    let probed = bench.probed_picture().and(open.probe.answer());
     let picture = picture.filter(|_| probed.is_none());
     if let Some((question, Ok((reading, _)))) = probed {
         let legend = format!(
@@ -37,10 +37,10 @@ pub fn show(ui: &mut Ui, bench: &Workbench, inspected: Option<Vec2>) {
         );
         chip(top, RichText::new(legend).small());
     }
-    if let Some(legend) = picture.and_then(|picture| legend(study, picture)) {
+    if let Some(legend) = picture.and_then(|picture| legend(open, picture)) {
         top.horizontal_top(|ui| {
             chip(ui, RichText::new(legend).small());
-            if picture.is_some_and(|p| p.order.mode == Mode::Split && p.reference.is_some()) {
+            if picture.is_some_and(|p| p.request.mode == Mode::Split && p.reference.is_some()) {
                 let right = Layout::right_to_left(Align::Min);
                 ui.with_layout(right, |ui| chip(ui, RichText::new("reference").small()));
             }
@@ -117,9 +117,9 @@ fn error(ui: &mut Ui, failure: &Failure, has_picture: bool) {
     });
 }
 
-fn legend<'a>(study: &Study, picture: &'a Picture) -> Option<&'a str> {
-    let lacks_reference = picture.order.mode != Mode::Mine && picture.reference.is_none();
-    Some(match (picture.order.mode, &study.reference) {
+fn legend<'a>(open: &OpenExercise, picture: &'a Picture) -> Option<&'a str> {
+    let lacks_reference = picture.request.mode != Mode::Mine && picture.reference.is_none();
+    Some(match (picture.request.mode, &open.reference) {
         (_, Reference::Frames(_)) if lacks_reference => {
             "This course has references only for its graded views. Press 1 to 9 to go to one."
         }
@@ -127,7 +127,7 @@ fn legend<'a>(study: &Study, picture: &'a Picture) -> Option<&'a str> {
         (Mode::Mine, _) => Some(&picture.mine.as_ref()?.legend).filter(|text| !text.is_empty())?,
         (Mode::Reference, _) => "reference",
         (Mode::Split, _) => "mine",
-        (Mode::Difference, _) if study.is_current() && study.outcome() == Some(Outcome::Pass) => {
+        (Mode::Difference, _) if open.is_current() && open.outcome() == Some(Outcome::Pass) => {
             "Orange: brighter. Blue: darker. Your work passes, so what differs is allowed."
         }
         (Mode::Difference, _) => "Orange: too bright. Blue: too dark. Magenta: NaN. Grey: alike.",
@@ -160,8 +160,8 @@ fn inspector(ui: &mut Ui, picture: &Picture, at: Vec2) {
                 ui.monospace(format!("{name:9}{numbers}"));
             });
         }
-        let is_lone = layers.len() == 1 && first.frame.is_some() && !picture.order.pinned;
-        let advice = if is_lone && picture.order.reference.is_some() {
+        let is_lone = layers.len() == 1 && first.frame.is_some() && !picture.request.pinned;
+        let advice = if is_lone && picture.request.reference.is_some() {
             "; click for both values"
         } else {
             ""

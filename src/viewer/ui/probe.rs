@@ -15,11 +15,11 @@ const ROW_HEIGHT: f32 = 17.0;
 const MOST_VARIABLES: usize = 12;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let Some((revision, ..)) = &bench.study.good else {
+    let Some((revision, ..)) = &bench.open.good else {
         ui.label("A shader must compile before it can be probed.");
         return;
     };
-    let (submission, probe) = (&revision.submission, &mut bench.study.probe);
+    let (submission, probe) = (&revision.submission, &mut bench.open.probe);
     let draft = &mut bench.panels.page.expression;
     choose_file(ui, submission, probe);
     let source = submission.file(&probe.file).map(|file| file.text());
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
 
 fn choose_file(ui: &mut Ui, submission: &Submission, probe: &mut Probe) {
     if submission.file(&probe.file).is_none() {
-        let last = submission.stages.values().next_back();
+        let last = submission.slots.values().next_back();
         (probe.file, probe.line) = (last.map(|file| file.name.clone()).unwrap_or_default(), None);
     }
     if submission.files().count() > 1 {

@@ -9,31 +9,31 @@ use crate::shader::Submission;
 use crate::verdict::{Finding, Kind, Outcome, Part, count, printable};
 use crate::viewer::Work;
 use crate::viewer::keys::Command;
-use crate::viewer::study::{Stage, Study};
+use crate::viewer::open_exercise::{OpenExercise, Stage};
 use crate::viewer::workbench::Workbench;
 
 const MOST_FINDINGS: usize = 20;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     ui.take_available_space();
-    ui.horizontal(|ui| summary(ui, &bench.study));
+    ui.horizontal(|ui| summary(ui, &bench.open));
     ScrollArea::vertical()
         .auto_shrink(false)
         .min_scrolled_height(0.0)
         .show(ui, |ui| {
-            if !bench.study.is_playground() {
+            if !bench.open.is_playground() {
                 ui.horizontal_wrapped(|ui| parts(ui, bench));
             }
-            let study = &bench.study;
-            let (findings, submission) = study.findings();
+            let open = &bench.open;
+            let (findings, submission) = open.findings();
             let mut chosen = None;
             for finding in findings.iter().take(MOST_FINDINGS) {
-                let path = finding.file.as_ref().and_then(|name| study.path_of(name));
+                let path = finding.file.as_ref().and_then(|name| open.path_of(name));
                 if card(
                     ui,
                     finding,
                     submission,
-                    color_of(study, finding),
+                    color_of(open, finding),
                     path.is_some(),
                 ) {
                     chosen = path.map(|path| (path, finding.line.unwrap_or(1)));
@@ -63,18 +63,18 @@ pub fn headline(outcome: Outcome) -> (&'static str, Color32) {
     }
 }
 
-fn summary(ui: &mut Ui, study: &Study) {
-    let doing = match study.stage {
+fn summary(ui: &mut Ui, open: &OpenExercise) {
+    let doing = match open.stage {
         Stage::Compiling => Some("Compiling…"),
         Stage::Drawing | Stage::Marking => Some("Checking…"),
         Stage::Searching | Stage::Done => None,
     };
-    match (doing, &study.verdict) {
+    match (doing, &open.verdict) {
         (Some(doing), _) => _ = ui.label(theme::strong(doing).color(theme::MUTED)),
         (None, Some((verdict, _))) => {
             let (text, color) = headline(verdict.outcome);
             ui.label(theme::strong(text).color(color));
-            if !study.is_playground() {
+            if !open.is_playground() {
                 ui.label(format!(
                     "{} of {} points",
                     verdict.points, verdict.max_points
@@ -88,7 +88,7 @@ fn summary(ui: &mut Ui, study: &Study) {
         let decimals = if milliseconds < 10.0 { 2 } else { 0 };
         Some(format!("{label} {milliseconds:.decimals$} ms"))
     };
-    let times = (study.timing.iter()).flat_map(|timing| {
+    let times = (open.timing.iter()).flat_map(|timing| {
         [
             time("mine", timing.mine),
             time("reference", timing.reference),
@@ -97,7 +97,7 @@ fn summary(ui: &mut Ui, study: &Study) {
     let times = times.flatten().collect::<Vec<_>>().join(", ");
     if !times.is_empty() && ui.available_width() > 120.0 {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let side = study.exercise.size;
+            let side = open.exercise.size;
             ui.add(Label::new(theme::muted(format!("GPU time: {times}"))).truncate())
                 .on_hover_text(format!(
                     "For one frame of this graded view, at {side}x{side}"
@@ -109,13 +109,13 @@ fn summary(ui: &mut Ui, study: &Study) {
 /// Each is a button that goes to its view.
 fn parts(ui: &mut Ui, bench: &mut Workbench) {
     ui.spacing_mut().item_spacing.x = 4.0;
-    let exercise = bench.study.exercise.clone();
+    let exercise = bench.open.exercise.clone();
     for (index, view) in exercise.views.iter().enumerate() {
-        let verdict = bench.study.verdict.as_ref();
+        let verdict = bench.open.verdict.as_ref();
         let part = verdict.and_then(|(verdict, _)| verdict.parts.get(index));
         let points = part.map_or("–".to_owned(), |part| part.points.to_string());
         let text = format!("     {}  {points}/{}", view.name, view.points);
-        let is_shown = bench.study.vantage.graded.view == view.name;
+        let is_shown = bench.open.view_settings.graded.view == view.name;
         let button = ui.add(Button::new(text).selected(is_shown));
         let (passed, begun) = part.map_or((false, false), |p| (p.passed, p.points > 0.0));
         let at = button.rect.left_center() + vec2(14.0, 0.0);
@@ -127,10 +127,10 @@ fn parts(ui: &mut Ui, bench: &mut Workbench) {
     }
 }
 
-fn color_of(study: &Study, finding: &Finding) -> Color32 {
+fn color_of(open: &OpenExercise, finding: &Finding) -> Color32 {
     match finding.kind {
         Kind::Compile | Kind::EndlessLoop | Kind::Nan => theme::BAD,
-        _ if study.outcome().is_none_or(Outcome::drew) => theme::WARNING,
+        _ if open.outcome().is_none_or(Outcome::drew) => theme::WARNING,
         _ => theme::BAD,
     }
 }
@@ -181,8 +181,8 @@ pub fn place(finding: &Finding) -> Option<String> {
 
 /// What to do next, where the findings do not say.
 fn advice(bench: &Workbench) -> Option<String> {
-    let study = &bench.study;
-    Some(match (&study.work, study.stage, study.outcome()) {
+    let open = &bench.open;
+    Some(match (&open.work, open.stage, open.outcome()) {
         (Work::Given { label, .. }, ..) if bench.launch.workspace.is_none() => format!(
             "This is {label}. To write your own, make a workspace with `shadergym init DIR`, \
              and run `shadergym` in it."

@@ -3,12 +3,12 @@
 use egui::{Align, Button, ComboBox, Label, Layout, RichText, Ui};
 
 use super::theme;
-use crate::viewer::easel::{Channel, Mode};
 use crate::viewer::keys::Command;
+use crate::viewer::render_thread::{Channel, Mode};
 use crate::viewer::workbench::Workbench;
 
 pub fn header(ui: &mut Ui, bench: &mut Workbench) {
-    let exercise = bench.study.exercise.clone();
+    let exercise = bench.open.exercise.clone();
     let mut asked = None;
     let mut button = |ui: &mut Ui, text: &str, tip: &str, command| {
         if ui.button(text).on_hover_text(tip).clicked() {
@@ -25,7 +25,7 @@ pub fn header(ui: &mut Ui, bench: &mut Workbench) {
             button(ui, "Panel", "Show or hide (F3)", Command::ToggleSide);
             button(ui, "Keys", "F1", Command::Help);
             button(ui, "Screenshot", "F12", Command::Screenshot);
-            if !bench.study.work.paths().is_empty() {
+            if !bench.open.work.paths().is_empty() {
                 button(ui, "Edit", "Open in $EDITOR (O)", Command::Edit);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -42,10 +42,10 @@ pub fn header(ui: &mut Ui, bench: &mut Workbench) {
 }
 
 pub fn modes(ui: &mut Ui, bench: &mut Workbench) {
-    let exercise = bench.study.exercise.clone();
+    let exercise = bench.open.exercise.clone();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        if !bench.study.is_playground() {
+        if !bench.open.is_playground() {
             for mode in Mode::ALL {
                 let chosen = bench.mode == mode && !bench.inspects();
                 if ui.add(Button::selectable(chosen, mode.name())).clicked() {
@@ -54,7 +54,7 @@ pub fn modes(ui: &mut Ui, bench: &mut Workbench) {
             }
             ui.add_space(8.0);
         }
-        let channel = &mut bench.study.channel;
+        let channel = &mut bench.open.channel;
         ComboBox::from_id_salt("channel")
             .selected_text(channel.name(&exercise))
             .width(92.0)
@@ -64,13 +64,13 @@ pub fn modes(ui: &mut Ui, bench: &mut Workbench) {
                     ui.selectable_value(channel, each, each.name(&exercise));
                 }
             });
-        if !bench.study.vantage.is_graded() && !bench.study.is_playground() {
+        if !bench.open.view_settings.is_graded() && !bench.open.is_playground() {
             ui.add_space(8.0);
             let tip = "Back to the camera, time, values and model that are graded";
             if ui.available_size_before_wrap().x > 96.0
                 && ui.button("Reset view").on_hover_text(tip).clicked()
             {
-                bench.study.vantage.reset();
+                bench.open.view_settings.reset();
             }
         }
     });

@@ -4,7 +4,7 @@ use egui::{Align, Button, DragValue, Key, Layout, Slider, SliderClamping, TextEd
 
 use super::theme;
 use crate::course::{Exercise, Setting, Setup, Uniform};
-use crate::viewer::vantage::Vantage;
+use crate::viewer::view_settings::ViewSettings;
 use crate::viewer::workbench::Workbench;
 
 /// The scrubber grows by this much whenever the time passes its end.
@@ -13,40 +13,40 @@ const TIME_SPAN_SECONDS: f32 = 20.0;
 const ROOM_FOR_NUMBERS: f32 = 96.0;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let exercise = bench.study.exercise.clone();
-    let vantage = &mut bench.study.vantage;
+    let exercise = bench.open.exercise.clone();
+    let view_settings = &mut bench.open.view_settings;
     ui.label(theme::muted(
         "These change both pictures, and never the verdict.",
     ));
-    theme::card().show(ui, |ui| time(ui, vantage));
+    theme::card().show(ui, |ui| time(ui, view_settings));
     for (name, declared) in &exercise.uniforms {
-        if let Some(numbers) = numbers_in(&exercise, name, &vantage.setup) {
+        if let Some(numbers) = numbers_in(&exercise, name, &view_settings.setup) {
             theme::card().show(ui, |ui| {
-                uniform(ui, &exercise, vantage, (name, declared), numbers)
+                uniform(ui, &exercise, view_settings, (name, declared), numbers)
             });
         }
     }
     if !exercise.objects.is_empty() {
         theme::card().show(ui, |ui| model(ui, bench));
     }
-    let vantage = &mut bench.study.vantage;
-    if (ui.add_enabled(!vantage.is_graded(), Button::new("Reset all"))).clicked() {
-        vantage.reset();
+    let view_settings = &mut bench.open.view_settings;
+    if (ui.add_enabled(!view_settings.is_graded(), Button::new("Reset all"))).clicked() {
+        view_settings.reset();
     }
 }
 
-fn time(ui: &mut Ui, vantage: &mut Vantage) {
+fn time(ui: &mut Ui, view_settings: &mut ViewSettings) {
     if heading(
         ui,
         "Time",
         "seconds",
-        vantage.setup.time != vantage.graded.time,
+        view_settings.setup.time != view_settings.graded.time,
     ) {
-        vantage.setup.time = vantage.graded.time;
-        vantage.play(false);
+        view_settings.setup.time = view_settings.graded.time;
+        view_settings.play(false);
     }
     ui.horizontal(|ui| {
-        let label = if vantage.is_playing() {
+        let label = if view_settings.is_playing() {
             "Pause"
         } else {
             "Play"
@@ -55,16 +55,16 @@ fn time(ui: &mut Ui, vantage: &mut Vantage) {
             .add(Button::new(label).min_size(vec2(56.0, 0.0)))
             .clicked()
         {
-            vantage.play(!vantage.is_playing());
+            view_settings.play(!view_settings.is_playing());
         }
-        let mut time = vantage.setup.time;
+        let mut time = view_settings.setup.time;
         let end = (time / TIME_SPAN_SECONDS).ceil().max(1.0) * TIME_SPAN_SECONDS;
         ui.spacing_mut().slider_width = (ui.available_width() - 72.0).max(40.0);
         let scrubber = Slider::new(&mut time, 0.0..=end).clamping(SliderClamping::Never);
         let scrubber = scrubber.custom_formatter(|time, _| format!("{time:.2}"));
         if ui.add(scrubber).changed() && time.is_finite() {
-            vantage.setup.time = time;
-            vantage.play(false);
+            view_settings.setup.time = time;
+            view_settings.play(false);
         }
     });
 }
@@ -72,7 +72,7 @@ fn time(ui: &mut Ui, vantage: &mut Vantage) {
 fn uniform(
     ui: &mut Ui,
     exercise: &Exercise,
-    vantage: &mut Vantage,
+    view_settings: &mut ViewSettings,
     (name, declared): (&str, &Uniform),
     before: Vec<f32>,
 ) {
@@ -82,16 +82,16 @@ fn uniform(
         Uniform::Direction { .. } => "direction, in world space",
         _ => "",
     };
-    let is_changed = vantage.setup.set.get(name) != vantage.graded.set.get(name);
+    let is_changed = view_settings.setup.set.get(name) != view_settings.graded.set.get(name);
     if heading(ui, name, kind, is_changed) {
-        return vantage.reset_value(name);
+        return view_settings.reset_value(name);
     }
     let mut numbers = before.clone();
     if let Uniform::Color { .. } = declared {
         ui.horizontal(|ui| color(ui, &mut numbers, exercise.srgb));
     } else {
         // The graded value sets the range, which must not move under the hand.
-        let graded = numbers_in(exercise, name, &vantage.graded).unwrap_or_default();
+        let graded = numbers_in(exercise, name, &view_settings.graded).unwrap_or_default();
         let usual = graded
             .into_iter()
             .chain(declared.numbers().unwrap_or_default());
@@ -114,7 +114,7 @@ fn uniform(
     let is_new = numbers != before && numbers.iter().all(|number| number.is_finite());
     let setting = Setting::List(numbers);
     if is_new && declared.with(&setting).is_ok() {
-        vantage.setup.set.insert(name.to_owned(), setting);
+        view_settings.setup.set.insert(name.to_owned(), setting);
     }
 }
 
@@ -139,7 +139,7 @@ fn color(ui: &mut Ui, numbers: &mut [f32], is_linear: bool) {
 }
 
 fn model(ui: &mut Ui, bench: &mut Workbench) {
-    let mesh = &mut bench.study.vantage.setup.mesh;
+    let mesh = &mut bench.open.view_settings.setup.mesh;
     let file = mesh.as_ref().and_then(|path| path.file_name());
     let file = file.map_or(String::new(), |name| name.display().to_string());
     if heading(ui, "Model", &file, mesh.is_some()) {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow};
 
 use super::Workbench;
-use crate::viewer::easel::{Channel, Mode};
-use crate::viewer::flight;
+use crate::viewer::camera_motion;
 use crate::viewer::keys::Command;
+use crate::viewer::render_thread::{Channel, Mode};
 use crate::viewer::ui::Tab;
 
 /// How far a key moves the camera if it is let go before the next frame.
@@ -16,7 +16,7 @@ const TAP_SECONDS: f32 = 0.04;
 impl Workbench<'_> {
     pub fn obey(&mut self, command: Command) {
         let inspects = self.inspects();
-        let (exercise, vantage) = (&self.study.exercise, &mut self.study.vantage);
+        let (exercise, view_settings) = (&self.open.exercise, &mut self.open.view_settings);
         match command {
             Command::Next => self.step(1),
             Command::Previous => self.step(-1),
@@ -24,16 +24,16 @@ impl Workbench<'_> {
             Command::CycleMode if inspects => self.show(self.mode),
             Command::CycleMode => self.show(self.mode.next()),
             Command::View(view) if view < exercise.views.len() => {
-                vantage.go_to_view(exercise, view)
+                view_settings.go_to_view(exercise, view)
             }
             Command::View(_) => {}
             Command::Fly(motion) => {
-                flight::fly(&mut vantage.setup.camera, motion, TAP_SECONDS);
+                camera_motion::fly(&mut view_settings.setup.camera, motion, TAP_SECONDS);
                 self.last_frame = std::time::Instant::now();
             }
-            Command::Pause => vantage.play(!vantage.is_playing()),
+            Command::Pause => view_settings.play(!view_settings.is_playing()),
             Command::Hint => self.reveal_hint(),
-            Command::Edit => match self.study.place_to_edit() {
+            Command::Edit => match self.open.place_to_edit() {
                 Some((path, line)) => self.edit(&path, line),
                 None => self.say(Err(anyhow!(
                     "these shaders are the course's; `shadergym init DIR` makes files of your own"
@@ -43,7 +43,7 @@ impl Workbench<'_> {
             Command::ToggleSide => self.panels.side.toggle(),
             Command::Screenshot => {
                 self.shots_wanted += 1;
-                if self.study.picture.is_some() {
+                if self.open.picture.is_some() {
                     self.order_screenshots();
                 }
             }
@@ -54,12 +54,12 @@ impl Workbench<'_> {
 
     /// Whether a built-in view or a probe has taken the place of the colours.
     pub fn inspects(&self) -> bool {
-        self.study.channel != Channel::Color || self.probed_picture().is_some()
+        self.open.channel != Channel::Color || self.probed_picture().is_some()
     }
 
     pub fn show(&mut self, mode: Mode) {
-        (self.mode, self.study.channel) = (mode, Channel::Color);
-        self.study.probe.line = None;
+        (self.mode, self.open.channel) = (mode, Channel::Color);
+        self.open.probe.line = None;
     }
 
     /// `position` counts from 0 in the course's order.
@@ -73,34 +73,34 @@ impl Workbench<'_> {
     }
 
     pub fn edit(&mut self, path: &Path, line: u32) {
-        if let Err(error) = self.editor.open(&self.post, path, line) {
+        if let Err(error) = self.editor.open(&self.sender, path, line) {
             self.say(Err(error));
         }
     }
 
     pub fn try_model(&mut self, path: PathBuf) {
-        let exercise = &self.study.exercise;
+        let exercise = &self.open.exercise;
         if exercise.objects.is_empty() {
             let name = &exercise.name;
             return self.say(Err(anyhow!("{name} draws no model to replace")));
         }
-        self.study.vantage.setup.mesh = Some(path);
+        self.open.view_settings.setup.mesh = Some(path);
     }
 
     pub fn hints_seen(&self) -> usize {
-        let recorded = self.progress.of(&self.study.exercise.name).hints_seen;
-        (recorded.max(self.panels.page.hints_seen)).min(self.study.exercise.hints.len())
+        let recorded = self.progress.of(&self.open.exercise.name).hints_seen;
+        (recorded.max(self.panels.page.hints_seen)).min(self.open.exercise.hints.len())
     }
 
     /// The first press only brings up the hints that were seen before, if there are any.
     fn reveal_hint(&mut self) {
         let in_sight = self.panels.shows(Tab::Hints);
         let more = usize::from(in_sight || self.hints_seen() == 0);
-        let seen = (self.hints_seen() + more).min(self.study.exercise.hints.len());
+        let seen = (self.hints_seen() + more).min(self.open.exercise.hints.len());
         self.panels.page.hints_seen = seen;
         self.panels.bring_up(Tab::Hints);
         if let Some(workspace) = self.launch.workspace.filter(|_| seen > 0) {
-            let name = &self.study.exercise.name;
+            let name = &self.open.exercise.name;
             let recorded = workspace.update(name, |s| s.hints_seen = s.hints_seen.max(seen));
             if let Err(error) = recorded.context("the hint is not recorded") {
                 self.say(Err(error));

@@ -1,7 +1,7 @@
 //! Everything that the window holds, and how it moves on with each frame.
 
 mod commands;
-mod news;
+mod incoming;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -13,12 +13,12 @@ use egui::ColorImage;
 use winit::keyboard::PhysicalKey;
 
 use super::Launch;
-use super::easel::{Easel, Job, Mode, Order, Shot, pixel_at};
+use super::camera_motion::{self, Motion};
 use super::editor::Editor;
-use super::events::Post;
-use super::flight::{self, Motion};
-use super::study::{Stage, Study};
-use super::tasks::Lanes;
+use super::events::EventSender;
+use super::open_exercise::{OpenExercise, Stage};
+use super::render_thread::{DrawRequest, Job, Mode, RenderThread, Shot, pixel_at};
+use super::tasks::Workers;
 use super::ui::{Panels, Tab};
 use crate::course::Exercise;
 use crate::workspace::Progress;
@@ -31,7 +31,7 @@ const NOTICE_LASTS: Duration = Duration::from_secs(8);
 
 pub struct Workbench<'a> {
     pub launch: Launch<'a>,
-    pub study: Study,
+    pub open: OpenExercise,
     pub progress: Progress,
     pub mode: Mode,
     pub panels: Panels,
@@ -39,16 +39,16 @@ pub struct Workbench<'a> {
     /// The keys that are down and move the camera.
     pub held: HashMap<PhysicalKey, Motion>,
     /// The last order sent.
-    pub ordered: Option<Order>,
-    post: Post,
-    lanes: Lanes,
-    easel: Easel,
+    pub ordered: Option<DrawRequest>,
+    sender: EventSender,
+    workers: Workers,
+    render_thread: RenderThread,
     editor: Editor,
     /// The place in the course, which stays on an exercise that would not open.
     position: Option<usize>,
     last_frame: Instant,
     moving_until: Instant,
-    /// Screenshots that wait for a program to draw, and those that the easel has.
+    /// Screenshots that wait for a program to draw, and those that the render thread has.
     shots_wanted: usize,
     shots_ordered: usize,
     /// How often the user has asked to quit.
@@ -63,26 +63,30 @@ pub struct Notice {
 }
 
 impl<'a> Workbench<'a> {
-    pub fn new(launch: Launch<'a>, post: Post, easel: Easel) -> Result<Workbench<'a>> {
+    pub fn new(
+        launch: Launch<'a>,
+        sender: EventSender,
+        render_thread: RenderThread,
+    ) -> Result<Workbench<'a>> {
         let first = launch.first.clone();
-        let mut study = Study::open(first.clone(), (launch.work)(&first)?, &post);
-        let plays = study.is_playground() && launch.time.is_none();
-        let vantage = &mut study.vantage;
-        vantage.keep(&launch.set);
-        vantage.setup.mesh = launch.mesh.clone();
-        vantage.setup.time = launch.time.unwrap_or(vantage.setup.time);
-        vantage.play(plays);
+        let mut open = OpenExercise::open(first.clone(), (launch.work)(&first)?, &sender);
+        let plays = open.is_playground() && launch.time.is_none();
+        let view_settings = &mut open.view_settings;
+        view_settings.keep(&launch.set);
+        view_settings.setup.mesh = launch.mesh.clone();
+        view_settings.setup.time = launch.time.unwrap_or(view_settings.setup.time);
+        view_settings.play(plays);
         let mut workbench = Workbench {
-            panels: Panels::new(study.is_playground()),
-            study,
+            panels: Panels::new(open.is_playground()),
+            open,
             progress: Progress::default(),
             mode: Mode::Mine,
             notice: None,
             held: HashMap::new(),
             ordered: None,
-            post,
-            lanes: Lanes::new(&launch.worker),
-            easel,
+            sender,
+            workers: Workers::new(&launch.worker),
+            render_thread,
             editor: Editor::default(),
             position: (launch.course.names().iter()).position(|name| *name == first.name),
             last_frame: Instant::now(),
@@ -97,7 +101,7 @@ impl<'a> Workbench<'a> {
     }
 
     pub fn title(&self) -> String {
-        let name = &self.study.exercise.name;
+        let name = &self.open.exercise.name;
         match self.lone_file().and_then(Path::file_name) {
             Some(file) => format!("{name}: {} - shadergym", file.display()),
             None => format!("{name} - shadergym"),
@@ -113,12 +117,12 @@ impl<'a> Workbench<'a> {
     pub fn advance(&mut self) {
         let now = Instant::now();
         let step = (now - std::mem::replace(&mut self.last_frame, now)).min(LONGEST_STEP);
-        let camera = &mut self.study.vantage.setup.camera;
+        let camera = &mut self.open.view_settings.setup.camera;
         for motion in self.held.values() {
-            flight::fly(camera, *motion, step.as_secs_f32());
+            camera_motion::fly(camera, *motion, step.as_secs_f32());
         }
         if self.is_animated() {
-            self.study.vantage.advance();
+            self.open.view_settings.advance();
         }
         self.notice.take_if(|notice| notice.until <= now);
     }
@@ -128,20 +132,20 @@ impl<'a> Workbench<'a> {
     pub fn dispatch(&mut self) -> Option<Instant> {
         let now = Instant::now();
         let size = self.panels.canvas_size()?;
-        self.study.mark_once_drawn(&self.lanes, &self.post);
-        let mut order = self.study.order(self.mode, size);
+        self.open.mark_once_drawn(&self.workers, &self.sender);
+        let mut request = self.open.request(self.mode, size);
         let nudged = self.ordered.as_ref().is_some_and(|last| {
-            let jumped = last.mode != order.mode || self.study.vantage.is_graded();
-            last.sheet.size != order.sheet.size || (last.sheet != order.sheet && !jumped)
+            let jumped = last.mode != request.mode || self.open.view_settings.is_graded();
+            last.spec.size != request.spec.size || (last.spec != request.spec && !jumped)
         });
-        if nudged && self.study.picture.is_some() {
+        if nudged && self.open.picture.is_some() {
             self.moving_until = now + MOTION_LINGERS;
         }
         let driven = !self.held.is_empty() || self.is_animated();
-        order.moving = driven || now < self.moving_until;
-        order.pinned = self.panels.page.pin.is_some();
-        let moving = order.moving;
-        if let Some((revision, ..)) = &self.study.good
+        request.moving = driven || now < self.moving_until;
+        request.pinned = self.panels.page.pin.is_some();
+        let moving = request.moving;
+        if let Some((revision, ..)) = &self.open.good
             && self.panels.shows(Tab::Probe)
             && !moving
         {
@@ -149,12 +153,17 @@ impl<'a> Workbench<'a> {
                 .panels
                 .page
                 .pin
-                .map(|pin| pixel_at(pin, order.sheet.size));
-            (self.study.probe).ask((&self.lanes, &self.post), revision, &order.sheet, pixel);
+                .map(|pin| pixel_at(pin, request.spec.size));
+            (self.open.probe).ask(
+                (&self.workers, &self.sender),
+                revision,
+                &request.spec,
+                pixel,
+            );
         }
-        if self.ordered.as_ref() != Some(&order) {
-            self.order(order.clone(), false);
-            self.ordered = Some(order);
+        if self.ordered.as_ref() != Some(&request) {
+            self.request(request.clone(), false);
+            self.ordered = Some(request);
         }
 
         self.order_screenshots();
@@ -166,8 +175,8 @@ impl<'a> Workbench<'a> {
 
     /// What takes the picture's place while the student probes a value.
     pub fn probed_picture(&self) -> Option<&Arc<ColorImage>> {
-        let sheet = &self.ordered.as_ref()?.sheet;
-        (self.study.probe.picture(sheet)).filter(|_| self.panels.shows(Tab::Probe))
+        let spec = &self.ordered.as_ref()?.spec;
+        (self.open.probe.picture(spec)).filter(|_| self.panels.shows(Tab::Probe))
     }
 
     pub fn say(&mut self, outcome: Result<String>) {
@@ -180,8 +189,8 @@ impl<'a> Workbench<'a> {
 
     fn open(&mut self, exercise: Arc<Exercise>) -> Result<()> {
         let work = (self.launch.work)(&exercise)?;
-        self.post.visit += 1;
-        self.study = Study::open(exercise, work, &self.post);
+        self.sender.visit += 1;
+        self.open = OpenExercise::open(exercise, work, &self.sender);
         (self.ordered, self.shots_wanted) = (None, 0);
         self.panels.turn_page();
         self.read_progress();
@@ -191,41 +200,41 @@ impl<'a> Workbench<'a> {
     /// A playground that never reads the time is a still scene, though its clock runs.
     fn is_animated(&self) -> bool {
         let reads_time = |text: String| text.contains("iTime") || text.contains("iFrame");
-        let files = (self.study.good.iter()).flat_map(|(good, ..)| good.submission.files());
-        self.study.vantage.is_playing()
-            && (!self.study.is_playground() || files.map(|file| file.text()).any(reads_time))
+        let files = (self.open.good.iter()).flat_map(|(good, ..)| good.submission.files());
+        self.open.view_settings.is_playing()
+            && (!self.open.is_playground() || files.map(|file| file.text()).any(reads_time))
     }
 
     fn order_screenshots(&mut self) {
-        if self.shots_wanted == 0 || self.study.stage == Stage::Compiling {
+        if self.shots_wanted == 0 || self.open.stage == Stage::Compiling {
             return;
         }
-        let exercise = &self.study.exercise;
+        let exercise = &self.open.exercise;
         // A pack can grade only pictures of the size that its frames have.
         let size = match exercise.pack_seed {
-            Some(_) if self.study.vantage.is_graded() => [exercise.size; 2],
+            Some(_) if self.open.view_settings.is_graded() => [exercise.size; 2],
             _ => self.panels.canvas_size().unwrap_or([exercise.size; 2]),
         };
-        let order = self.study.order(self.mode, size);
-        if order.mode == Mode::Mine || !self.study.awaits_reference() {
+        let request = self.open.request(self.mode, size);
+        if request.mode == Mode::Mine || !self.open.awaits_reference() {
             self.shots_ordered += self.shots_wanted;
             for _ in 0..std::mem::take(&mut self.shots_wanted) {
-                self.order(order.clone(), true);
+                self.request(request.clone(), true);
             }
-            // A screenshot cuts short whatever the easel was finishing.
+            // A screenshot cuts short whatever the render thread was finishing.
             self.ordered
                 .iter()
-                .for_each(|last| self.order(last.clone(), false));
+                .for_each(|last| self.request(last.clone(), false));
         }
     }
 
-    fn order(&self, order: Order, is_shot: bool) {
-        let name = Path::new(&self.study.exercise.name).as_os_str();
+    fn request(&self, request: DrawRequest, is_shot: bool) {
+        let name = Path::new(&self.open.exercise.name).as_os_str();
         let folder = self.lone_file().and_then(Path::file_stem).unwrap_or(name);
-        self.easel.draw(Job {
-            post: self.post.clone(),
-            exercise: self.study.exercise.clone(),
-            order,
+        self.render_thread.draw(Job {
+            sender: self.sender.clone(),
+            exercise: self.open.exercise.clone(),
+            request,
             shot: is_shot.then(|| Shot {
                 folder: self.launch.shots.join(folder),
                 split: self.panels.split,
@@ -235,8 +244,8 @@ impl<'a> Workbench<'a> {
     }
 
     fn lone_file(&self) -> Option<&Path> {
-        let first = self.study.work.paths().first();
-        first.filter(|_| self.study.is_playground()).map(|p| &**p)
+        let first = self.open.work.paths().first();
+        first.filter(|_| self.open.is_playground()).map(|p| &**p)
     }
 
     /// The terminal may have changed it too.

@@ -31,7 +31,8 @@ fn a_hang_or_a_crash_changes_no_other_mark() {
         [results.of("a"), results.of("e")],
         [calm.of("a"), calm.of("e")]
     );
-    for student in ["b", "c", "d"] {
+    assert_eq!(results.of("b")["verdict"], "compile-error");
+    for student in ["c", "d"] {
         let entry = results.of(student);
         assert!(
             ["timeout", "crash"].contains(&text(&entry["verdict"])),

@@ -1,0 +1,4 @@
+//! Steers geometry stages round faults of Mesa's software renderer. Each edits SPIRV-Cross's GLSL.
+
+pub(super) mod gl_in_index;
+pub(super) mod strip_overflow;

@@ -1,0 +1,245 @@
+//! The open exercise: the student's files, their last good program, and their verdict.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::Work;
+use super::events::{EventSender, ExerciseEvent};
+use super::probe::Probe;
+use super::render_thread::{Channel, DrawRequest, Finish, Mode, Picture, Source, Timing};
+use super::tasks::{Reference, Revision, Workers, failure_of};
+use super::view_settings::ViewSettings;
+use crate::course::{Exercise, PLAYGROUND};
+use crate::grade::{FrameSpec, unmarked};
+use crate::render::LoweredPasses;
+use crate::shader::Submission;
+use crate::verdict::{Failure, Finding, Kind, Outcome, Verdict};
+use crate::workspace::Watcher;
+
+pub struct OpenExercise {
+    pub exercise: Arc<Exercise>,
+    pub work: Work,
+    pub view_settings: ViewSettings,
+    pub channel: Channel,
+    pub probe: Probe,
+    pub stage: Stage,
+    /// The files as they were last saved.
+    pub latest: Revision,
+    /// The last revision that drew, and how long its trial took.
+    pub good: Option<(Revision, Arc<LoweredPasses>, Duration)>,
+    pub reference: Reference,
+    /// Why the latest revision has no picture.
+    pub failure: Option<Failure>,
+    /// With the files that its lines refer to.
+    pub verdict: Option<(Verdict, Arc<Submission>)>,
+    pub picture: Option<Picture>,
+    pub timing: Option<Timing>,
+    _watcher: Option<Watcher>,
+}
+
+/// How far the latest revision has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Compiling,
+    Drawing,
+    Marking,
+    Searching,
+    Done,
+}
+
+impl OpenExercise {
+    pub fn open(exercise: Arc<Exercise>, work: Work, sender: &EventSender) -> OpenExercise {
+        let watcher = match &work {
+            Work::Given { submission, .. } => {
+                sender.tell(ExerciseEvent::Saved(Ok(submission.clone())));
+                None
+            }
+            Work::Own(paths) | Work::Files(paths) => {
+                let sender = sender.clone();
+                let report = move |content| sender.tell(ExerciseEvent::Saved(content));
+                Some(Watcher::start(exercise.clone(), paths.clone(), report))
+            }
+        };
+        OpenExercise {
+            work,
+            view_settings: ViewSettings::new(&exercise),
+            channel: Channel::Color,
+            probe: Probe::default(),
+            stage: Stage::Compiling,
+            latest: Revision {
+                exercise: exercise.clone(),
+                submission: Arc::default(),
+                number: 0,
+            },
+            good: None,
+            reference: Reference::Loading,
+            failure: None,
+            verdict: None,
+            picture: None,
+            timing: None,
+            exercise,
+            _watcher: watcher,
+        }
+    }
+
+    pub fn is_playground(&self) -> bool {
+        self.exercise.name == PLAYGROUND
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.verdict.as_ref().map(|(verdict, _)| verdict.outcome)
+    }
+
+    pub fn awaits_reference(&self) -> bool {
+        matches!(self.reference, Reference::Loading) && self.latest.submission.files().count() > 0
+    }
+
+    pub fn saved(
+        &mut self,
+        content: Result<Submission, String>,
+        workers: &Workers,
+        sender: &EventSender,
+    ) {
+        workers.stop_marking();
+        self.latest.number += 1;
+        match content {
+            Ok(submission) => {
+                (self.latest.submission, self.stage) = (Arc::new(submission), Stage::Compiling);
+                let setup = self.view_settings.setup.clone();
+                workers.try_out(sender, self.latest.clone(), setup, self.awaits_reference());
+            }
+            Err(why) => {
+                let mut finding = Finding::new(Kind::Intake, why);
+                finding.help = matches!(self.work, Work::Own(_)).then(|| {
+                    "`shadergym init` on the workspace brings missing starters back".into()
+                });
+                self.fail(Failure::new(Outcome::Missing, finding));
+            }
+        }
+    }
+
+    pub fn tried(&mut self, outcome: Result<Arc<LoweredPasses>, Failure>, took: Duration) {
+        match outcome {
+            Ok(lowered) => {
+                self.good = Some((self.latest.clone(), lowered, took));
+                (self.failure, self.timing, self.stage) = (None, None, Stage::Drawing);
+            }
+            Err(failure) => self.fail(failure),
+        }
+    }
+
+    pub fn drawn(&mut self, picture: Picture) {
+        if self.is_current() && picture.request.mine == self.mine() {
+            self.failure = None;
+        }
+        self.picture = Some(picture);
+    }
+
+    /// Marking waits for the picture, which it would otherwise slow down.
+    pub fn mark_once_drawn(&mut self, workers: &Workers, sender: &EventSender) {
+        let shown = self.picture.as_ref().is_some_and(|picture| {
+            picture.request.mine == self.mine()
+                && (picture.finish != Finish::Draft || picture.request.moving)
+        });
+        if self.stage != Stage::Drawing || !(shown || self.failure.is_some()) {
+            return;
+        }
+        if self.is_playground() {
+            (self.verdict, self.stage) = (None, Stage::Done);
+        } else {
+            self.stage = Stage::Marking;
+            workers.mark(sender, self.latest.clone());
+        }
+    }
+
+    pub fn marked(&mut self, verdict: Result<Verdict>, searching: bool) {
+        let verdict =
+            verdict.unwrap_or_else(|e| unmarked(&self.exercise, failure_of(e.into()), "", 0));
+        self.verdict = Some((verdict, self.latest.submission.clone()));
+        self.stage = if searching {
+            Stage::Searching
+        } else {
+            Stage::Done
+        };
+    }
+
+    /// Whether the program on show is that of the files as they are now.
+    pub fn is_current(&self) -> bool {
+        (self.good.as_ref()).is_some_and(|(revision, ..)| revision.number == self.latest.number)
+    }
+
+    /// What the render thread should draw to fill `size`.
+    pub fn request(&self, mode: Mode, size: [u32; 2]) -> DrawRequest {
+        let compares = self.channel == Channel::Color && !self.is_playground();
+        let mode = if compares { mode } else { Mode::Mine };
+        let setup = self.view_settings.setup.clone();
+        let mut spec = FrameSpec { setup, size };
+        let reference = match &self.reference {
+            Reference::Solution(lowered) => Some(Source::Program(lowered.clone())),
+            Reference::Frames(frames) => {
+                let fits = |stored: &FrameSpec| mode != Mode::Mine || stored.size == size;
+                let found = (frames.iter()).find(|(s, _)| s.setup == spec.setup && fits(s));
+                found.map(|(stored, frame)| {
+                    spec.size = stored.size;
+                    Source::Stored(frame.clone())
+                })
+            }
+            Reference::Loading | Reference::Absent => None,
+        };
+        DrawRequest {
+            spec,
+            mine: self.mine(),
+            reference,
+            mode,
+            channel: self.channel,
+            moving: false,
+            pinned: false,
+            timed: (self.stage == Stage::Done && self.outcome().is_none_or(Outcome::drew))
+                .then(|| self.view_settings.graded.clone()),
+        }
+    }
+
+    /// What there is to tell, and the files that it is about.
+    pub fn findings(&self) -> (&[Finding], &Submission) {
+        match (&self.failure, &self.verdict, &self.good) {
+            (Some(failure), ..) if self.is_current() => {
+                (&failure.findings, &self.latest.submission)
+            }
+            (_, Some((verdict, submission)), _) => (&verdict.findings, submission),
+            (_, _, Some((revision, lowered, _))) => (&lowered.warnings, &revision.submission),
+            _ => (&[], &self.latest.submission),
+        }
+    }
+
+    /// Where a file that findings name is on disk.
+    pub fn path_of(&self, name: &str) -> Option<PathBuf> {
+        let paths = self.work.paths().iter();
+        let beside = paths.filter_map(|path| Some(path.parent()?.join(name)));
+        beside.into_iter().find(|path| path.is_file())
+    }
+
+    /// The first finding that has a place, else the first thing left to do, else the top.
+    pub fn place_to_edit(&self) -> Option<(PathBuf, u32)> {
+        let mut findings = self.findings().0.iter();
+        let found = findings.find_map(|f| Some((self.path_of(f.file.as_ref()?)?, f.line?)));
+        let to_do = || {
+            self.latest.submission.files().find_map(|file| {
+                let index = file.text().lines().position(|line| line.contains("TODO"))?;
+                Some((self.path_of(&file.name)?, index as u32 + 1))
+            })
+        };
+        (found.or_else(to_do)).or_else(|| Some((self.work.paths().last()?.clone(), 1)))
+    }
+
+    fn mine(&self) -> Option<Source> {
+        (self.good.as_ref()).map(|(_, lowered, _)| Source::Program(lowered.clone()))
+    }
+
+    fn fail(&mut self, failure: Failure) {
+        self.marked(Ok(unmarked(&self.exercise, failure.clone(), "", 0)), false);
+        self.failure = Some(failure);
+    }
+}
