@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::course::Exercise;
 use crate::grade::Detail;
 use crate::shader::Submission;
-use crate::verdict::Verdict;
+use crate::verdict::{StepState, Verdict};
 use crate::worker::{Job, Sanitize, Worker};
 
 /// In multiples of the threshold: room for the answers and drivers that nobody has tried.
@@ -53,6 +53,15 @@ pub fn audit(
         least_wrong: None,
         faults: Vec::from_iter(exercise.lesson().err().map(|error| error.to_string())),
     };
+    if graded_by.pack_seed.is_none()
+        && let Err(why) = worker.steps(graded_by, seeds[0])?
+        && !exercise.steps.is_empty()
+    {
+        audit
+            .faults
+            .push(format!("its steps cannot be checked: {why}"));
+        return Ok(audit);
+    }
     let mut answers = answers(exercise)?;
     for &seed in seeds {
         let mut sound = Vec::new();
@@ -149,13 +158,21 @@ impl Audit {
             _ if times < WRONG_AT_LEAST => Some(format!(
                 "{scored}, its worst view, and a wrong answer must score {WRONG_AT_LEAST}"
             )),
+            Expected::Starter if verdict.points > 0.0 && passed_view.is_none() => {
+                Some(format!("it earns {} points", verdict.points))
+            }
             Expected::Starter => {
                 passed_view.map(|part| format!("it passes the view `{}`", part.name))
             }
             Expected::Mistake if named != [name] || verdict.review => Some(format!(
                 "it is not told from the others; a student would hear: {named:?} {findings}"
             )),
-            Expected::Mistake => None,
+            Expected::Mistake => (!verdict.steps.is_empty()
+                && verdict
+                    .steps
+                    .iter()
+                    .all(|step| step.state == StepState::Right))
+            .then(|| "it has every step right".to_owned()),
         }
     }
 }

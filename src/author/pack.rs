@@ -9,7 +9,7 @@ use toml::{Table, Value};
 use crate::course::{Course, Exercise, Role};
 use crate::files;
 use crate::grade::{Answer, FrameSpec, pack_path, save_png};
-use crate::worker::Worker;
+use crate::worker::{Job, Worker};
 
 /// Nothing in `out` changes until the whole pack is drawn.
 pub fn pack(
@@ -78,7 +78,32 @@ pub fn pack(
     Ok(())
 }
 
-fn pack_exercise(worker: &mut Worker, exercise: &Exercise, seed: u64, root: &Path) -> Result<()> {
+/// The share of each failed view that gives a mistake the mark that its steps give it.
+fn credit_by_steps(
+    worker: &mut Worker,
+    exercise: &Arc<Exercise>,
+    variant: usize,
+    seed: u64,
+) -> Result<f64> {
+    let verdict = worker
+        .mark(&Job::new(exercise, exercise.variant(&[variant])?, seed))?
+        .verdict;
+    let failed: f64 = verdict
+        .parts
+        .iter()
+        .filter(|part| !part.passed)
+        .map(|part| part.max_points)
+        .sum();
+    let credit = 1.0 - (verdict.max_points - verdict.points) / failed.max(f64::MIN_POSITIVE);
+    Ok((credit.clamp(0.0, 0.99) * 1e4).round() / 1e4)
+}
+
+fn pack_exercise(
+    worker: &mut Worker,
+    exercise: &Arc<Exercise>,
+    seed: u64,
+    root: &Path,
+) -> Result<()> {
     let folder = root.join(&exercise.name);
     let mut manifest: Table = exercise.files.own().text("exercise.toml")?.parse()?;
     let variants = manifest
@@ -86,9 +111,17 @@ fn pack_exercise(worker: &mut Worker, exercise: &Exercise, seed: u64, root: &Pat
         .and_then(Value::as_array_mut)
         .into_iter()
         .flatten();
-    variants
-        .filter_map(Value::as_table_mut)
-        .for_each(|variant| _ = variant.remove("edits"));
+    for (index, variant) in variants.filter_map(Value::as_table_mut).enumerate() {
+        variant.remove("edits");
+        if !variant.contains_key("credit") {
+            variant.insert(
+                "credit".to_owned(),
+                Value::Float(credit_by_steps(worker, exercise, index, seed)?),
+            );
+        }
+    }
+    // Steps name the solution's variables, and need the solution.
+    manifest.remove("step");
     files::write(
         &folder.join("exercise.toml"),
         manifest.to_string().as_bytes(),

@@ -103,6 +103,7 @@ impl Cache {
             pictures,
             signature,
             appearance,
+            ..
         } = marked;
         let view = |picture: Comparison| {
             let put =

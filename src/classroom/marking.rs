@@ -12,7 +12,7 @@ use super::pool::{Pool, Task};
 use super::report::{Basis, FileRead, Mark, StudentMarks};
 use crate::course::Exercise;
 use crate::grade::unmarked;
-use crate::verdict::{Failure, Kind, Outcome};
+use crate::verdict::{Failure, Outcome};
 use crate::worker::Worker;
 
 pub struct Marking<'a> {
@@ -129,8 +129,7 @@ pub fn collect(sheets: &mut [StudentMarks], cache: &Cache, groups: &mut Groups) 
             let record = cache.record(key)?;
             mark.group = groups.join(student, exercise, &record);
             (mark.graded_points, mark.seconds) = (record.verdict.points, record.seconds);
-            let searched = record.verdict.has(Kind::SuspectLine);
-            mark.appearance = record.appearance.filter(|_| !searched);
+            mark.appearance = record.appearance;
             let pending = std::mem::replace(&mut mark.verdict, record.verdict);
             mark.verdict.findings.extend(pending.findings);
         }

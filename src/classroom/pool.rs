@@ -134,6 +134,7 @@ impl Pool<'_> {
         let job = |submission: Submission| Job {
             detail: Detail::Pictures,
             sanitize: self.settings.sanitize,
+            effort: crate::explain::Effort::Quick,
             suspects: self.settings.suspects,
             ..Job::new(exercise, submission, self.seed)
         };

@@ -163,6 +163,13 @@ impl Mark {
                 wrong.join(", ")
             ));
         }
+        lines.extend(
+            self.verdict
+                .steps
+                .iter()
+                .filter(|_| !self.verdict.passed())
+                .map(ToString::to_string),
+        );
         lines.extend(self.appearance.clone());
         lines.extend(self.verdict.findings.iter().map(ToString::to_string));
         lines.join("\n")

@@ -21,8 +21,8 @@ pub(super) struct Arguments {
     /// One seed for everybody [default: a new one for each submission]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Search for the line at fault where no known mistake matches; this is slow
-    #[arg(long)]
+    /// Tell students the lines at fault; the marks are the same without
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_value_t = true, default_missing_value = "true", action = clap::ArgAction::Set)]
     suspects: bool,
     /// A shadergym built for Linux on x86-64 [default: this one]
     #[arg(long, value_name = "FILE")]

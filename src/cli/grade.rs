@@ -40,10 +40,10 @@ pub(super) struct Arguments {
     #[arg(long)]
     accept_images: bool,
     /// Look for undefined behaviour in work that passes, too
-    #[arg(long)]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_value_t = true, default_missing_value = "true", action = clap::ArgAction::Set)]
     sanitize_all: bool,
-    /// Search for the line at fault where no known mistake matches; this is slow
-    #[arg(long)]
+    /// Tell students the lines at fault; the marks are the same without
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_value_t = true, default_missing_value = "true", action = clap::ArgAction::Set)]
     suspects: bool,
     /// Your Canvas gradebook or Moodle grading worksheet; a filled-in copy goes to DIR
     #[arg(long, value_name = "CSV")]

@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use crate::shader::Submission;
 use crate::verdict::{Finding, Kind, Outcome, Verdict, printable};
 
-/// The parts, then the findings, then the mark.
+/// The parts, the steps of work that fails, the findings, then the mark.
 pub(super) fn verdict(verdict: &Verdict, submission: &Submission) -> String {
     let mut text = String::new();
     let width = verdict
@@ -23,6 +23,30 @@ pub(super) fn verdict(verdict: &Verdict, submission: &Submission) -> String {
     {
         let points = format!("{}/{}", part.points, part.max_points);
         text += &format!("  {:width$}  {points:>8}  {state}\n", part.name);
+    }
+    let width = verdict
+        .steps
+        .iter()
+        .map(|step| step.name.chars().count())
+        .max();
+    for (number, step) in verdict
+        .steps
+        .iter()
+        .enumerate()
+        .filter(|_| !verdict.passed())
+    {
+        let (name, points) = (
+            one_line(&step.name),
+            format!("{}/{}", step.points, step.max_points),
+        );
+        let (gap, width) = (if number == 0 { "\n" } else { "" }, width.unwrap_or(0));
+        text += &format!(
+            "{gap}  {name:width$}  {points:>10}  {}\n",
+            one_line(&step.summary())
+        );
+    }
+    if !verdict.passed() && !verdict.steps.is_empty() {
+        text.push('\n');
     }
     let styled = std::io::stdout().is_terminal();
     text += &findings(&verdict.findings, submission, verdict.outcome, styled);
@@ -68,7 +92,7 @@ fn render(
     let warns = outcome == Outcome::Pass
         || matches!(
             finding.kind,
-            Kind::Undefined | Kind::Portability | Kind::Intake
+            Kind::Undefined | Kind::Unsure | Kind::Portability | Kind::Intake
         );
     let level = if warns { Level::WARNING } else { Level::ERROR };
     let file = printable(finding.file.as_deref().unwrap_or_default());

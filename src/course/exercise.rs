@@ -41,6 +41,8 @@ pub struct Exercise {
     pub objects: Vec<Object>,
     pub views: Vec<View>,
     pub variants: Vec<Variant>,
+    /// Empty where the author names none.
+    pub steps: Vec<super::manifest::Step>,
     /// The manifest and the shared tables that it uses, without comments or layout.
     pub(super) definition: String,
     pub(super) hash: OnceLock<String>,
@@ -109,7 +111,8 @@ pub enum Role {
     /// A right one too. Pixels where it differs from the solution are not graded.
     Mask,
     Mistake {
-        credit: f64,
+        /// Where the author gives none, the steps decide.
+        credit: Option<f64>,
         feedback: String,
     },
 }

@@ -94,6 +94,7 @@ fn without_parts(manifest: &Manifest, files: Files) -> Exercise {
         objects: Vec::new(),
         views: Vec::new(),
         variants: Vec::new(),
+        steps: Vec::new(),
         definition: String::new(),
         hash: OnceLock::new(),
     }
@@ -163,6 +164,20 @@ fn with_parts(mut exercise: Exercise, manifest: Manifest) -> Result<Exercise> {
         "a variant",
         manifest.variants.iter().map(|variant| &variant.name),
     )?;
+    for (at, step) in manifest.steps.iter().enumerate() {
+        let name = &step.name;
+        ensure!(!name.trim().is_empty(), "a step has no `name`");
+        ensure!(
+            manifest.steps[..at].iter().all(|other| other.name != *name),
+            "two steps are named `{name}`"
+        );
+        ensure!(
+            step.weight
+                .is_none_or(|weight| weight > 0.0 && weight.is_finite()),
+            "step `{name}`: `weight` must be above 0"
+        );
+    }
+    exercise.steps = manifest.steps;
     for written in manifest.variants {
         let subject = format!("variant `{}`", written.name);
         add_variant(&mut exercise, written).context(subject)?;
@@ -323,12 +338,14 @@ fn add_variant(exercise: &mut Exercise, written: manifest::Variant) -> Result<()
         mask,
     } = written;
     let role = match credit {
-        1.0 if mask => Role::Mask,
-        1.0 => Role::Accepted,
-        0.0..1.0 if feedback.is_empty() => bail!("a mistake needs `feedback`"),
-        0.0..1.0 if mask => bail!("`mask` needs a credit of 1"),
-        0.0..1.0 => Role::Mistake { credit, feedback },
-        _ => bail!("`credit` must be from 0 to 1"),
+        Some(1.0) if mask => Role::Mask,
+        Some(1.0) => Role::Accepted,
+        Some(credit) if !(0.0..1.0).contains(&credit) => bail!("`credit` must be from 0 to 1"),
+        _ if feedback.is_empty() => {
+            bail!("a mistake needs `feedback`, and a right variant `credit = 1`")
+        }
+        _ if mask => bail!("`mask` needs a credit of 1"),
+        _ => Role::Mistake { credit, feedback },
     };
     let is_packed = exercise.pack_seed.is_some();
     ensure!(is_packed || !edits.is_empty(), "`edits` is missing");

@@ -61,6 +61,8 @@ pub struct Manifest {
     pub views: Vec<View>,
     #[serde(rename = "variant")]
     pub variants: Vec<Variant>,
+    #[serde(rename = "step")]
+    pub steps: Vec<Step>,
 }
 
 impl Default for Manifest {
@@ -81,6 +83,7 @@ impl Default for Manifest {
             objects: Vec::new(),
             views: Vec::new(),
             variants: Vec::new(),
+            steps: Vec::new(),
         }
     }
 }
@@ -177,7 +180,7 @@ pub struct View {
 #[serde(deny_unknown_fields)]
 pub struct Variant {
     pub name: String,
-    pub credit: f64,
+    pub credit: Option<f64>,
     #[serde(default)]
     pub feedback: String,
     /// A pack has none.
@@ -185,6 +188,16 @@ pub struct Variant {
     pub edits: Vec<Edit>,
     #[serde(default)]
     pub mask: bool,
+}
+
+/// A part of the task that earns its own points.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    pub name: String,
+    /// The variable, function or output of the solution that holds its result.
+    pub value: String,
+    pub weight: Option<f64>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

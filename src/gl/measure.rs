@@ -1,4 +1,4 @@
-//! Measures a context: how long its draws take, whether they fill anything, and how many objects it holds.
+//! Measures a context: how long its draws take, and how many objects it holds.
 
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
@@ -24,11 +24,6 @@ impl Gl {
         }
         let nanoseconds = self.query(glow::TIME_ELAPSED, draw)?;
         Ok(Duration::from_nanos(nanoseconds.into()))
-    }
-
-    /// Whether any fragment of what `draw` asks for passes the depth test.
-    pub fn any_fragment(&self, draw: impl FnOnce() -> Result<()>) -> Result<bool> {
-        Ok(self.query(glow::ANY_SAMPLES_PASSED, draw)? != 0)
     }
 
     /// The textures, buffers, framebuffers, renderbuffers, programs and shaders that the driver

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::encode_png;
 use crate::course::Exercise;
 use crate::gl::Pixels;
-use crate::render::Rendered;
+use crate::render::{Rendered, encode_srgb};
 use crate::scene::Image;
 use crate::shader::Signal;
 
@@ -183,12 +183,4 @@ pub(super) fn nearest_whole(value: f32) -> u32 {
 pub(super) fn steps(texel: u32) -> [i32; 3] {
     let channel = |shift: u32| (texel >> shift & 1023) as i32;
     [channel(0), channel(10), channel(20)]
-}
-
-fn encode_srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 {
-        12.92 * linear
-    } else {
-        1.055 * linear.powf(1.0 / 2.4) - 0.055
-    }
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::answers::Answers;
-use super::marks::conclude;
+use super::tasks::Tasks;
 use super::{Answer, Compared, Frame, FrameSpec, Marked, unmarked};
 use crate::course::Exercise;
 use crate::render::{LoweredPasses, Pipeline, Renderer};
@@ -18,6 +18,7 @@ use crate::verdict::limits::{DEADLINE, DEADLINE_FACTOR};
 
 pub struct Grader {
     pub answers: Answers,
+    pub(super) tasks: Tasks,
     announce: Box<dyn Fn(Phase)>,
 }
 
@@ -42,22 +43,25 @@ impl Grader {
     pub fn new(renderer: Renderer, store: Option<PathBuf>, announce: Box<dyn Fn(Phase)>) -> Grader {
         Grader {
             answers: Answers::new(renderer, store),
+            tasks: Tasks::new(),
             announce,
         }
     }
 
+    /// Without `by_steps`, only the picture counts.
     pub fn mark(
         &mut self,
         exercise: &Exercise,
         submission: &Submission,
         seed: u64,
         detail: Detail,
+        by_steps: bool,
     ) -> Result<Marked> {
         let specs = FrameSpec::all(exercise, seed);
         for spec in &specs {
             self.answers.reference(exercise, spec)?;
         }
-        match self.try_mark(exercise, submission, specs, detail) {
+        match self.try_mark(exercise, submission, specs, detail, by_steps) {
             Ok(marked) => Ok(marked),
             Err(error) => {
                 Ok(unmarked(exercise, error.into_failure()?, self.answers.driver(), seed).into())
@@ -71,12 +75,13 @@ impl Grader {
         exercise: &Exercise,
         frames: Vec<(FrameSpec, Frame)>,
         detail: Detail,
+        work: Option<&Submission>,
     ) -> Result<Marked> {
         let compared = frames
             .into_iter()
             .map(|(spec, frame)| self.compare(exercise, spec, frame));
         let compared = compared.collect::<Result<Vec<_>>>()?;
-        conclude(&mut self.answers, exercise, &compared, detail)
+        self.conclude(exercise, &compared, detail, work)
     }
 
     /// Starts the student's clock, then compiles their work.
@@ -123,6 +128,7 @@ impl Grader {
         submission: &Submission,
         specs: Vec<FrameSpec>,
         detail: Detail,
+        by_steps: bool,
     ) -> WorkResult<Marked> {
         if self.answers.frame_time(exercise).is_none() && exercise.pack_seed.is_none() {
             self.answers.time_solution(exercise, &specs[0])?;
@@ -141,7 +147,7 @@ impl Grader {
                     break;
                 }
             }
-            conclude(&mut self.answers, exercise, &compared, detail)?
+            self.conclude(exercise, &compared, detail, None)?
         } else {
             let listed = (detail == Detail::Marks)
                 .then(|| listed_as(exercise, submission))
@@ -161,7 +167,12 @@ impl Grader {
                 None => self.answers.draw_with(exercise, &pipeline, &specs)?,
             };
             self.stop_clock();
-            self.mark_frames(exercise, specs.into_iter().zip(frames).collect(), detail)?
+            self.mark_frames(
+                exercise,
+                specs.into_iter().zip(frames).collect(),
+                detail,
+                by_steps.then_some(submission),
+            )?
         };
         marked.verdict.findings.splice(0..0, lowered.warnings);
         Ok(marked)

@@ -1,21 +1,15 @@
-//! Adds compared views up to a verdict: points, named mistakes and pictures.
+//! Adds compared views up to a verdict: points, steps, findings and pictures.
 
 use anyhow::Result;
-use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
-use super::answers::Answers;
-use super::distance::Samples;
-use super::frame::steps;
-use super::mistakes::{self, Match};
-use super::{Answer, Compared, Comparison, Detail, Signature, appearance};
+use super::credit::{Credit, Loss};
+use super::{Compared, Comparison, Detail, Grader, Signature, ViewPixel, appearance};
 use crate::course::Exercise;
-use crate::verdict::{Failure, Finding, Kind, Outcome, Part, Verdict, count, round_points};
-
-/// A failed picture that scores under this in every view is a near miss.
-const NEAR_MISS_SCORE: f64 = 0.05;
-/// So is one whose drawn pixels are off by less than this on average, in steps of 1/1020.
-const NEAR_MISS_STEPS: f64 = 16.0;
+use crate::shader::Submission;
+use crate::verdict::{
+    Failure, Finding, Kind, Outcome, Part, StepResult, Verdict, count, round_points,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Marked {
@@ -25,86 +19,125 @@ pub struct Marked {
     pub signature: Option<Signature>,
     /// What can be seen in a wrong picture that matches no known mistake.
     pub appearance: Option<String>,
+    /// For the sanitizer to start at.
+    pub nan_pixels: Vec<ViewPixel>,
 }
 
-pub(super) fn conclude(
-    answers: &mut Answers,
-    exercise: &Exercise,
-    views: &[Compared],
-    detail: Detail,
-) -> Result<Marked> {
-    let passes = |view: &Compared| view.score <= exercise.threshold;
-    let passed = views.iter().all(passes);
-    let matched = if passed || detail == Detail::Outcome {
-        None
-    } else {
-        mistakes::identify(answers, exercise, views)?
-    };
-    let credit = matched
-        .as_ref()
-        .map_or(0.0, |matched| matched.credit(exercise));
-    let part = |view: &Compared| {
-        let max_points = exercise.views[exercise.view_index(&view.spec.setup.view)?].points;
-        let untouched = matches!(
-            matched,
-            Some(Match {
-                answer: Answer::Starter,
-                ..
-            })
+impl Grader {
+    pub(super) fn conclude(
+        &mut self,
+        exercise: &Exercise,
+        views: &[Compared],
+        detail: Detail,
+        work: Option<&Submission>,
+    ) -> Result<Marked> {
+        let passes = |view: &Compared| view.score <= exercise.threshold;
+        let (passed, seed) = (
+            views.iter().all(passes),
+            views.first().map_or(0, |view| view.spec.setup.seed),
         );
-        let share = if passes(view) && !untouched {
-            1.0
+        let mut credit = if passed || detail == Detail::Outcome {
+            Credit {
+                loss: Loss::OfFailed(1.0),
+                steps: Vec::new(),
+                findings: Vec::new(),
+                is_unsure: false,
+            }
         } else {
-            credit
+            self.credit(exercise, views, work)?
         };
-        let (name, score) = (view.spec.setup.view.clone(), Some(view.score));
-        Ok(Part {
-            name,
-            passed: passes(view),
-            points: round_points(share * max_points),
-            max_points,
-            score,
-        })
-    };
-    let parts = views.iter().map(part).collect::<Result<Vec<_>>>()?;
-    let mut findings = Vec::from_iter(nan_finding(views));
-    findings.extend(
-        matched
+        if passed && work.is_some() && exercise.pack_seed.is_none() {
+            // A pass needs no steps. The audit tells the author why there are none.
+            credit.steps = self.steps(exercise, seed).unwrap_or_default();
+        }
+        let part = |view: &Compared| {
+            let max_points = exercise.views[exercise.view_index(&view.spec.setup.view)?].points;
+            let (name, score) = (view.spec.setup.view.clone(), Some(view.score));
+            Ok(Part {
+                name,
+                passed: passes(view),
+                points: max_points,
+                max_points,
+                score,
+            })
+        };
+        let mut parts = views.iter().map(part).collect::<Result<Vec<_>>>()?;
+        deduct(&mut parts, credit.loss);
+        let points = round_points(parts.iter().map(|part| part.points).sum());
+        make_add_up(&mut credit.steps, points);
+        let is_explained = credit
+            .findings
             .iter()
-            .flat_map(|matched| matched.findings(exercise)),
-    );
-    let review = match &matched {
-        _ if passed || detail == Detail::Outcome => false,
-        Some(matched) => !matched.exact || matched.around_nan,
-        None => views.iter().all(is_near) || has_left_the_starter(answers, exercise, views)?,
+            .any(|finding| finding.kind != Kind::Unsure || finding.help.is_some());
+        let verdict = Verdict {
+            exercise: exercise.name.clone(),
+            outcome: if passed { Outcome::Pass } else { Outcome::Fail },
+            points,
+            max_points: round_points(parts.iter().map(|part| part.max_points).sum()),
+            renderer: self.answers.driver().to_owned(),
+            seed,
+            parts,
+            steps: credit.steps,
+            findings: nan_finding(views)
+                .into_iter()
+                .chain(credit.findings)
+                .collect(),
+            review: credit.is_unsure,
+            unverified: false,
+        };
+        let shown = views
+            .iter()
+            .enumerate()
+            .filter(|(index, view)| if passed { *index == 0 } else { !passes(view) });
+        let pictures = shown
+            .filter(|_| detail == Detail::Pictures)
+            .map(|(_, view)| self.answers.pictures.of(view, passed));
+        Ok(Marked {
+            verdict,
+            nan_pixels: super::tasks::nan_pixels(views),
+            pictures: pictures.collect::<Result<_>>()?,
+            signature: (!passed && detail != Detail::Outcome).then(|| Signature::new(views)),
+            appearance: (!is_explained && detail == Detail::Pictures)
+                .then(|| appearance(views, exercise.threshold))
+                .flatten(),
+        })
+    }
+}
+
+/// The views that fail bear the loss. One that passes loses only what they cannot bear, since a
+/// view in which a missing step does not show is no proof of that step.
+fn deduct(parts: &mut [Part], loss: Loss) {
+    let sum = |passed: bool| {
+        parts
+            .iter()
+            .filter(|part| part.passed == passed)
+            .map(|part| part.max_points)
+            .sum::<f64>()
     };
-    let verdict = Verdict {
-        exercise: exercise.name.clone(),
-        outcome: if passed { Outcome::Pass } else { Outcome::Fail },
-        points: round_points(parts.iter().map(|part| part.points).sum()),
-        max_points: round_points(parts.iter().map(|part| part.max_points).sum()),
-        renderer: answers.driver().to_owned(),
-        seed: views.first().map_or(0, |view| view.spec.setup.seed),
-        parts,
-        findings,
-        review,
-        unverified: false,
+    let (failed, passed) = (sum(false), sum(true));
+    let lost = match loss {
+        Loss::OfAll(share) => share * (failed + passed),
+        Loss::OfFailed(share) => share * failed,
     };
-    let shown = views
-        .iter()
-        .enumerate()
-        .filter(|(index, view)| if passed { *index == 0 } else { !passes(view) });
-    let pictures = shown
-        .filter(|_| detail == Detail::Pictures)
-        .map(|(_, view)| answers.pictures.of(view, passed));
-    Ok(Marked {
-        verdict,
-        pictures: pictures.collect::<Result<_>>()?,
-        signature: (!passed && detail != Detail::Outcome).then(|| Signature::new(views)),
-        appearance: (matched.is_none() && detail == Detail::Pictures)
-            .then(|| appearance(views, exercise.threshold))
-            .flatten(),
-    })
+    for part in parts.iter_mut().filter(|part| part.max_points > 0.0) {
+        let share = if part.passed {
+            (lost - failed) / passed
+        } else {
+            lost / failed
+        };
+        part.points = round_points(part.max_points * (1.0 - share.clamp(0.0, 1.0)));
+    }
+}
+
+/// Rounding, or an author's credit, may have moved the mark away from the sum of the steps.
+fn make_add_up(steps: &mut [StepResult], points: f64) {
+    let mut gap = points - steps.iter().map(|step| step.points).sum::<f64>();
+    let mut faulty_first: Vec<_> = steps.iter_mut().rev().collect();
+    faulty_first.sort_by_key(|step| step.points == step.max_points);
+    for step in faulty_first {
+        let moved = round_points((step.points + gap).clamp(0.0, step.max_points));
+        (gap, step.points) = (gap - (moved - step.points), moved);
+    }
 }
 
 /// The verdict on work that drew nothing.
@@ -128,6 +161,7 @@ pub fn unmarked(exercise: &Exercise, failure: Failure, renderer: &str, seed: u64
             .iter()
             .map(|view| part((view.name.clone(), view.points)))
             .collect(),
+        steps: Vec::new(),
         findings: failure.findings,
         review: false,
         unverified: false,
@@ -141,6 +175,7 @@ impl From<Verdict> for Marked {
             pictures: Vec::new(),
             signature: None,
             appearance: None,
+            nan_pixels: Vec::new(),
         }
     }
 }
@@ -157,37 +192,4 @@ fn nan_finding(views: &[Compared]) -> Option<Finding> {
             count(pixels, "pixel")
         ),
     ))
-}
-
-/// Whether the picture is nearer to the reference than to the starter's: work that deserves a look.
-fn has_left_the_starter(
-    answers: &mut Answers,
-    exercise: &Exercise,
-    views: &[Compared],
-) -> Result<bool> {
-    let (mut to_reference, mut to_starter) = (0, 0);
-    for view in views {
-        let samples = Samples::of(view);
-        let starter = answers.frame(exercise, &Answer::Starter, &view.spec)?;
-        to_reference += samples.error(&samples.reference);
-        to_starter += starter.map_or(0, |starter| samples.error(&samples.take(&starter)));
-    }
-    Ok(to_reference < to_starter)
-}
-
-fn is_near(view: &Compared) -> bool {
-    view.score < NEAR_MISS_SCORE
-        || (total_error(&view.yours.texels, &view.reference.texels) as f64)
-            < NEAR_MISS_STEPS * view.drawn_pixels as f64
-}
-
-/// Each pixel adds the steps of its worst channel.
-#[multiversion(targets("x86_64+avx2"))]
-fn total_error(yours: &[u32], expected: &[u32]) -> u64 {
-    let mut total = 0;
-    for (&yours, &expected) in yours.iter().zip(expected) {
-        let ([r, g, b], [red, green, blue]) = (steps(yours), steps(expected));
-        total += u64::from(r.abs_diff(red).max(g.abs_diff(green)).max(b.abs_diff(blue)));
-    }
-    total
 }

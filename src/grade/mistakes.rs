@@ -35,18 +35,8 @@ pub(super) fn identify(
     exercise: &Exercise,
     views: &[Compared],
 ) -> Result<Option<Match>> {
-    let mut views: Vec<_> = views.iter().collect();
-    views.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let nan_share = |view: &&Compared| view.yours.nan_pixels() as f64 / view.drawn_pixels as f64;
-    let most_nan = views.iter().map(nan_share).fold(0.0, f64::max);
-    let excuses_nan = most_nan > exercise.threshold && most_nan <= MOST_NAN_SHARE;
-    let mut search = Search {
-        answers,
-        exercise,
-        views,
-        excuses_nan,
-        closest: None,
-    };
+    let mut search = Search::new(answers, exercise, views);
+    let excuses_nan = search.excuses_nan;
 
     let mistakes =
         (0..exercise.variants.len()).filter(|&index| !exercise.variants[index].is_accepted());
@@ -60,17 +50,29 @@ pub(super) fn identify(
     Ok(search.closest.map(|(_, closest)| closest))
 }
 
+/// A match only if the picture is the starter's.
+pub(super) fn starter(
+    answers: &mut Answers,
+    exercise: &Exercise,
+    views: &[Compared],
+) -> Result<Option<Match>> {
+    let mut search = Search::new(answers, exercise, views);
+    search.finds_exact([Answer::Starter])?;
+    Ok(search.closest.map(|(_, closest)| closest))
+}
+
 impl Match {
-    pub fn credit(&self, exercise: &Exercise) -> f64 {
-        let credit: f64 = self
+    /// None unless the author gives a credit for each of its mistakes.
+    pub fn given_credit(&self, exercise: &Exercise) -> Option<f64> {
+        let credit = self
             .mistakes(exercise)
             .map(|(_, credit, _)| credit)
-            .product();
-        match self.answer {
-            Answer::Starter => 0.0,
-            _ if self.around_nan => credit.min(NAN_CREDIT),
-            _ => credit,
-        }
+            .product::<Option<f64>>()?;
+        Some(if self.around_nan {
+            credit.min(NAN_CREDIT)
+        } else {
+            credit
+        })
     }
 
     pub fn findings(&self, exercise: &Exercise) -> Vec<Finding> {
@@ -80,7 +82,7 @@ impl Match {
                 Finding::new(Kind::Mistake, "This is still the starter's picture.").with_help(help),
             ];
         }
-        let finding = |(name, _, feedback): (&str, f64, &str)| Finding {
+        let finding = |(name, _, feedback): (&str, Option<f64>, &str)| Finding {
             mistake: Some(name.to_owned()),
             help: (!self.exact)
                 .then(|| "this explains nearly all of the picture, but not quite all".to_owned()),
@@ -92,7 +94,7 @@ impl Match {
     fn mistakes<'a>(
         &'a self,
         exercise: &'a Exercise,
-    ) -> impl Iterator<Item = (&'a str, f64, &'a str)> {
+    ) -> impl Iterator<Item = (&'a str, Option<f64>, &'a str)> {
         let indices = match &self.answer {
             Answer::Starter => &[][..],
             Answer::Variants(indices) => indices,
@@ -120,7 +122,23 @@ struct Search<'a> {
 /// Variants, and samples of their frame of the worst view.
 type Drawn = (Vec<usize>, Sampled);
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(answers: &'a mut Answers, exercise: &'a Exercise, views: &'a [Compared]) -> Search<'a> {
+        let mut views: Vec<_> = views.iter().collect();
+        views.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let nan_share =
+            |view: &&Compared| view.yours.nan_pixels() as f64 / view.drawn_pixels as f64;
+        let most_nan = views.iter().map(nan_share).fold(0.0, f64::max);
+        let excuses_nan = most_nan > exercise.threshold && most_nan <= MOST_NAN_SHARE;
+        Search {
+            answers,
+            exercise,
+            views,
+            excuses_nan,
+            closest: None,
+        }
+    }
+
     fn finds_exact(&mut self, candidates: impl IntoIterator<Item = Answer>) -> Result<bool> {
         for answer in candidates {
             let Some((residue, found)) = self.try_answer(answer)? else {

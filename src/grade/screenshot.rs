@@ -54,7 +54,7 @@ impl Grader {
             frames.push((spec, frame));
         }
         frames.sort_by_key(|(spec, _)| exercise.view_index(&spec.setup.view).ok());
-        let mut marked = self.mark_frames(exercise, frames, Detail::Pictures)?;
+        let mut marked = self.mark_frames(exercise, frames, Detail::Pictures, None)?;
         // That rests on which pixels are drawn, and a screenshot does not say.
         marked.appearance = None;
         let verdict = &mut marked.verdict;

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use glam::Vec4;
 
+use super::loading::{load_mesh, oriented, texels};
 use super::plan::{ImageDescriptor, MeshDescriptor};
 use crate::course::{Files, MeshSource, TextureFormat};
 use crate::gl::{Gl, Mesh, Sampling, Texels, Texture};
@@ -60,11 +61,7 @@ impl Assets {
             *path = files.describe(path);
         }
         if !self.models.contains_key(&key) {
-            let model = match &mesh.source {
-                MeshSource::File(path) => files.model(path, &|_| {})?,
-                MeshSource::Grid(cells) => Model::grid(*cells),
-                MeshSource::Screen => Model::screen_quad(),
-            };
+            let model = load_mesh(files, mesh)?;
             self.models
                 .insert(key.clone(), upload_model(&self.gl, model, mesh)?);
         }
@@ -78,7 +75,7 @@ impl Assets {
             None => {
                 let mut model = Model::open(path)?;
                 model.fit(own.bounds);
-                upload_model(&self.gl, model, mesh)?
+                upload_model(&self.gl, oriented(model, mesh.v_from_top), mesh)?
             }
         };
         self.users_model = Some((key, uploaded.clone()));
@@ -103,17 +100,13 @@ impl Assets {
     }
 }
 
-fn upload_model(gl: &Gl, mut model: Model, mesh: &MeshDescriptor) -> Result<Rc<Uploaded>> {
+fn upload_model(gl: &Gl, model: Model, mesh: &MeshDescriptor) -> Result<Rc<Uploaded>> {
     let MeshDescriptor {
         v_from_top, format, ..
     } = *mesh;
     let mut textures = HashMap::new();
     let mut parts = Vec::new();
-    for part in &mut model.parts {
-        for vertex in part.vertices.iter_mut().filter(|_| v_from_top) {
-            vertex.uv[1] = 1.0 - vertex.uv[1];
-            vertex.binormal = vertex.binormal.map(|component| -component);
-        }
+    for part in &model.parts {
         let key = part.texture.as_ref().map(std::sync::Arc::as_ptr);
         if let Some(image) = part
             .texture
@@ -136,40 +129,23 @@ fn upload_model(gl: &Gl, mut model: Model, mesh: &MeshDescriptor) -> Result<Rc<U
     }))
 }
 
-/// sRGB is decoded here, because drivers may filter it before or after.
 fn upload_image(
     gl: &Gl,
     image: &Image,
     v_from_top: bool,
     format: TextureFormat,
 ) -> Result<Rc<Texture>> {
-    let image = if v_from_top {
-        image.pixels.clone()
-    } else {
-        image.pixels.flipv()
-    };
-    let size = [image.width(), image.height()];
-    if format == TextureFormat::Byte {
-        return Texture::new(
-            gl,
-            size,
-            Texels::Bytes(&image.into_rgba8()),
-            Sampling::Smooth,
-        )
-        .map(Rc::new);
-    }
-    let mut floats = image.into_rgba32f();
-    for pixel in floats
-        .pixels_mut()
-        .filter(|_| format == TextureFormat::Srgb)
-    {
-        for c in &mut pixel.0[..3] {
-            *c = if *c <= 0.04045 {
-                *c / 12.92
-            } else {
-                ((*c + 0.055) / 1.055).powf(2.4)
-            };
-        }
-    }
-    Texture::new(gl, size, Texels::Floats(&floats), Sampling::Smooth).map(Rc::new)
+    let image = texels(image, v_from_top, format);
+    let texels = image
+        .as_rgba32f()
+        .map_or(Texels::Bytes(image.as_bytes()), |floats| {
+            Texels::Floats(floats)
+        });
+    Texture::new(
+        gl,
+        [image.width(), image.height()],
+        texels,
+        Sampling::Smooth,
+    )
+    .map(Rc::new)
 }

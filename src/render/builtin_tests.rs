@@ -57,6 +57,11 @@ fn call(line: &str, n: usize, is_es: bool) -> Option<(String, String)> {
     if name.contains("Fetch") && !name.starts_with("texelFetch") {
         return None;
     }
+    // An extension's function is listed without its parameters, and glslang trips over such a call.
+    let vendors = ["EXT", "KHR", "NV", "ARM", "QCOM", "AMD", "INTEL"];
+    if vendors.iter().any(|vendor| name.ends_with(vendor)) {
+        return None;
+    }
     let (result, parameters) = rest.strip_suffix(')')?.split_once(&format!(" {name}("))?;
     let (mut globals, mut locals, mut arguments) = (String::new(), String::new(), Vec::new());
     for (at, parameter) in parameters
@@ -164,7 +169,7 @@ fn every_builtin_function_of_each_dialect_compiles_for_the_driver_or_is_refused_
             let is_deprecated = ["1D", "2D", "3D", "Cube"]
                 .iter()
                 .any(|shape| name.contains(shape));
-            let judge = if is_deprecated && matches!(version, "150" | "330" | "410") {
+            let judge = if is_deprecated && matches!(version, "150" | "330" | "410" | "460") {
                 "120"
             } else {
                 version

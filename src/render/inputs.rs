@@ -44,6 +44,15 @@ pub struct BlockWord {
     is_int: bool,
 }
 
+impl Source {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Source::Named(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
 impl Inputs {
     pub(super) fn of(exercise: &Exercise, stages: &[CheckedStage]) -> Inputs {
         let mut inputs = Inputs::default();

@@ -7,7 +7,7 @@ use super::interface;
 use super::stages::read_pass;
 use crate::course::Exercise;
 use crate::shader::{CheckedStage, LoweredProgram, Purpose, Stage, Submission, lower};
-use crate::verdict::limits::LOOP_BUDGET;
+
 use crate::verdict::{Failure, Finding, WorkResult};
 
 /// Driver-ready GLSL, which the window may take from a worker that has tried it.
@@ -48,33 +48,9 @@ impl LoweredPasses {
         Ok(lowered)
     }
 
-    /// With `stages` as the student's pass.
-    pub fn with_given_passes(
-        exercise: &Exercise,
-        stages: &[CheckedStage],
-    ) -> WorkResult<LoweredPasses> {
-        let mut lowered = LoweredPasses::default();
-        for number in 0..exercise.passes.len() {
-            let given = || read_pass(exercise, number, &Submission::default(), "");
-            let stages = if number == exercise.student_pass_index() {
-                stages
-            } else {
-                &given()?
-            };
-            lowered
-                .passes
-                .push(LoweredPass::new(exercise, number, stages)?);
-        }
-        Ok(lowered)
-    }
-
     /// Ends with the student's pass, and that with the last of `stages`, which hands back a report
     /// for [`Renderer::inspect`](super::Renderer::inspect).
-    pub fn reporting(
-        exercise: &Exercise,
-        stages: &[CheckedStage],
-        loop_budget: u32,
-    ) -> WorkResult<LoweredPasses> {
+    pub fn reporting(exercise: &Exercise, stages: &[CheckedStage]) -> WorkResult<LoweredPasses> {
         let (mut lowered, own) = (LoweredPasses::default(), exercise.student_pass_index());
         for number in 0..own {
             let stages = read_pass(exercise, number, &Submission::default(), "")?;
@@ -85,7 +61,6 @@ impl LoweredPasses {
         let purpose = Purpose {
             targets: 1,
             is_picture: false,
-            loop_budget,
         };
         let program = BoundProgram::new(exercise, own, stages, purpose)?;
         lowered.passes.push(LoweredPass {
@@ -114,7 +89,6 @@ impl LoweredPass {
         let purpose = Purpose {
             targets: targets.max(1),
             is_picture: targets == 0,
-            loop_budget: LOOP_BUDGET,
         };
         let program = BoundProgram::new(exercise, number, stages, purpose)?;
         let signal_only = Purpose {

@@ -12,21 +12,21 @@ pub struct FramePlan<'e> {
     /// Where the meshes and images are.
     pub files: &'e Files,
     pub size: [u32; 2],
-    pub passes: Vec<PassPlan<'e>>,
+    pub passes: Vec<PassPlan>,
 }
 
-pub struct PassPlan<'e> {
+pub struct PassPlan {
     pub color_attachments: usize,
     pub clear: [f32; 4],
     pub depth_test: bool,
-    pub draws: Vec<DrawPlan<'e>>,
+    pub draws: Vec<DrawPlan>,
 }
 
 /// Each part of the mesh is drawn with these values.
-pub struct DrawPlan<'e> {
+pub struct DrawPlan {
     pub mesh: MeshDescriptor,
     /// By the uniform's name in the exercise.
-    pub values: BTreeMap<&'e str, Value>,
+    pub values: BTreeMap<String, Value>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -113,13 +113,13 @@ pub(super) fn earlier_target(
         })
 }
 
-fn draw<'e>(
-    exercise: &'e Exercise,
+fn draw(
+    exercise: &Exercise,
     setup: &Setup,
     size: [u32; 2],
     pass: usize,
     object: Option<&Object>,
-) -> DrawPlan<'e> {
+) -> DrawPlan {
     let transforms = Transforms::new(setup, object, size);
     let v_from_top = exercise.v_from_top;
     let value = |name: &str| {
@@ -155,7 +155,7 @@ fn draw<'e>(
         },
         values: exercise
             .all_uniforms()
-            .filter_map(|(name, _)| Some((name.as_str(), value(name)?)))
+            .filter_map(|(name, _)| Some((name.clone(), value(name)?)))
             .collect(),
     }
 }

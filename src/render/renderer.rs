@@ -12,7 +12,7 @@ use super::targets::Targets;
 use super::{Pipeline, plan};
 use crate::course::{Exercise, Setup};
 use crate::gl::{Gl, Mesh, Numbers, Pixels, Sampling, Target, Texels, Texture};
-use crate::shader::Signal;
+use crate::shader::{Signal, Submission};
 use crate::verdict::WorkResult;
 
 /// The side of the frame that a shader with loops draws first. At full size an endless loop would
@@ -61,7 +61,7 @@ impl<'a> Progress<'a> {
         }
     }
 
-    fn next_pass(&self) -> &PassPlan<'a> {
+    fn next_pass(&self) -> &PassPlan {
         &self.plan.passes[self.targets.len()]
     }
 }
@@ -88,6 +88,33 @@ impl Renderer {
             self.draw_next(&mut frame, &pass.program, None)?;
         }
         Ok(frame.targets)
+    }
+
+    /// For each setup, the targets of every pass before the student's. Any `work` that compiles will do.
+    pub fn earlier_targets(
+        &mut self,
+        exercise: &Exercise,
+        work: &Submission,
+        setups: &[Setup],
+    ) -> Result<Vec<Vec<Vec<Pixels>>>> {
+        let passes = exercise.student_pass_index();
+        if passes == 0 {
+            return Ok(setups.iter().map(|_| Vec::new()).collect());
+        }
+        let (_, pipeline) = Pipeline::build(&self.gl, exercise, work)?;
+        let read = |setup| {
+            let mut frame = Progress::new(plan(exercise, setup, [exercise.size; 2]));
+            for pass in &pipeline.passes[..passes] {
+                self.draw_next(&mut frame, &pass.program, None)?;
+            }
+            let colors = |target: &Rc<Target>| {
+                (0..target.colors.len())
+                    .map(|index| target.read(index))
+                    .collect()
+            };
+            Ok(frame.targets.iter().map(colors).collect())
+        };
+        setups.iter().map(read).collect()
     }
 
     /// Draws the picture and reads it back, unless a loop in any stage uses up its budget.
@@ -164,22 +191,6 @@ impl Renderer {
             }
         }
         Ok(pixels)
-    }
-
-    /// Whether any pass of a reporting pipeline keeps a fragment in any of these setups. It reads
-    /// nothing back, which on a GPU is most of the cost of a frame.
-    pub fn keeps_any<'a>(
-        &mut self,
-        exercise: &Exercise,
-        pipeline: &Pipeline,
-        mut setups: impl Iterator<Item = &'a Setup>,
-    ) -> Result<bool> {
-        self.gl.clone().any_fragment(|| {
-            setups.try_for_each(|setup| {
-                self.draw(exercise, pipeline, setup, [exercise.size; 2])
-                    .map(drop)
-            })
-        })
     }
 
     /// Loads the models of a setup, and gives their warnings.

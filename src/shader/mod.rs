@@ -10,6 +10,7 @@ mod edits;
 mod glslang;
 pub mod lexer;
 mod lower;
+mod named_constants;
 pub mod outline;
 mod report;
 mod source;
@@ -27,7 +28,8 @@ pub use edits::Edits;
 #[cfg(test)]
 pub use glslang::{Rules, builtins, validate};
 pub use lower::{CAPTURED_OUTPUT, LoweredProgram, Purpose, Signal, lower, uniform_name};
-pub use report::{CONTROL_SAMPLER, Report, control_declaration};
+pub use named_constants::with_named_constants;
+pub use report::{CONTROL_SAMPLER, Report};
 pub use source::{Context, Origin};
 pub use stage::{Stage, base_name};
 pub use stage_text::{StageText, unmangle};

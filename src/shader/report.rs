@@ -15,27 +15,12 @@ pub(super) const REPORTED: &str = "sg_report";
 pub struct Report {
     /// GLSL statements, on one line, that run before the student's `main`. They may be empty.
     pub before: String,
-    /// A `bool` expression: whether the student's `main` runs at all.
-    pub runs: String,
-    /// Statements that run after it.
-    pub after: String,
-    /// A `vec4` expression. Without one, a fragment stage keeps its colour.
-    pub value: Option<String>,
-}
-
-impl Default for Report {
-    fn default() -> Report {
-        Report {
-            before: String::new(),
-            runs: "true".to_owned(),
-            after: String::new(),
-            value: None,
-        }
-    }
+    /// A `vec4` expression.
+    pub value: String,
 }
 
 /// Declares [`CONTROL_SAMPLER`]. A stage that reports has it already.
-pub fn control_declaration(source: &StageText) -> String {
+fn control_declaration(source: &StageText) -> String {
     let layout = match source.rules {
         Rules::Vulkan => "layout(set = 7, binding = 0) ",
         Rules::OpenGl => "",
@@ -51,23 +36,11 @@ impl Report {
         for at in outline.mentions("main") {
             edits.replace(outline.tokens[at].span(), "sg_own_main");
         }
-        let Report {
-            before,
-            runs,
-            after,
-            value,
-        } = self;
-        let (declared, stored) = match value {
-            Some(value) => (
-                format!("vec4 {REPORTED};"),
-                format!("{REPORTED} = {value};"),
-            ),
-            None => Default::default(),
-        };
+        let Report { before, value } = self;
         StageText {
             prelude: control_declaration(source) + &source.prelude,
             text: format!(
-                "{}\n{declared} void main() {{ {before} if ({runs}) sg_own_main(); {after} {stored} }}",
+                "{}\nvec4 {REPORTED}; void main() {{ {before} sg_own_main(); {REPORTED} = {value}; }}",
                 edits.apply(&source.text)
             ),
             ..source.clone()

@@ -31,6 +31,7 @@ pub enum Kind {
     EndlessLoop,
     Mistake,
     SuspectLine,
+    Unsure,
     Portability,
     Intake,
 }
@@ -69,6 +70,7 @@ impl Kind {
             Kind::EndlessLoop => "endless-loop",
             Kind::Mistake => "mistake",
             Kind::SuspectLine => "suspect-line",
+            Kind::Unsure => "unsure",
             Kind::Portability => "portability",
             Kind::Intake => "intake",
         }

@@ -25,14 +25,6 @@ pub const DEADLINE: Duration = Duration::from_secs(20);
 pub const DEADLINE_FACTOR: u32 = 10;
 pub const WORKER_BYTES: u64 = 1 << 30;
 
-/// The programs of up to 400 edits that the search for suspect lines compiles. Counting work, not
-/// time, gives the same answer on a busy machine.
-pub const SEARCH_BATCHES: usize = 8;
-/// The search also starts nothing new after this, or after `SEARCH_FACTOR` times what the work
-/// takes to compile and draw, whichever is more.
-pub const SEARCH_TIME: Duration = Duration::from_secs(30);
-pub const SEARCH_FACTOR: u32 = 20;
-
 /// All the zips of one student together, unpacked.
 pub const ZIP_BYTES: u64 = 4 << 30;
 pub const ZIP_ENTRIES: usize = 100_000;

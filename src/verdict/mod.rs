@@ -3,12 +3,14 @@
 mod error;
 mod finding;
 pub mod limits;
+mod step;
 mod wording;
 
 use serde::{Deserialize, Serialize};
 
 pub use error::{Failure, WorkError, WorkResult, unless_failed};
 pub use finding::{Finding, Kind};
+pub use step::{StepResult, StepState};
 pub use wording::{count, nearest, printable};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,8 +23,11 @@ pub struct Verdict {
     pub renderer: String,
     pub seed: u64,
     pub parts: Vec<Part>,
+    /// Empty where there is no source or no solution to take steps from.
+    #[serde(default)]
+    pub steps: Vec<StepResult>,
     pub findings: Vec<Finding>,
-    /// The picture has merit that no known mistake accounts for, so a person should look.
+    /// The mark is unsure, so a person should look.
     #[serde(default)]
     pub review: bool,
     /// Screenshots were graded, which proves nothing about who drew them.
@@ -60,6 +65,22 @@ impl Verdict {
 
     pub fn has(&self, kind: Kind) -> bool {
         self.findings.iter().any(|finding| finding.kind == kind)
+    }
+
+    /// Takes out where the faults are, as for an exam.
+    pub fn hide_lines(&mut self) {
+        self.findings
+            .retain(|finding| finding.kind != Kind::SuspectLine);
+        for finding in self
+            .findings
+            .iter_mut()
+            .filter(|finding| finding.kind == Kind::Mistake)
+        {
+            (finding.file, finding.line) = (None, None);
+        }
+        self.steps
+            .iter_mut()
+            .for_each(|step| (step.file, step.line) = (None, None));
     }
 
     /// The names of the known mistakes that the picture matches.

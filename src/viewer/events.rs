@@ -39,8 +39,6 @@ pub enum ExerciseEvent {
     Marked {
         revision: u64,
         verdict: Result<Verdict>,
-        /// A search for the line at fault follows.
-        searching: bool,
     },
     Drawn(Picture),
     /// The shader passed its trial, and fails under this camera or these values.

@@ -46,7 +46,6 @@ pub enum Stage {
     Compiling,
     Drawing,
     Marking,
-    Searching,
     Done,
 }
 
@@ -155,15 +154,11 @@ impl OpenExercise {
         }
     }
 
-    pub fn marked(&mut self, verdict: Result<Verdict>, searching: bool) {
+    pub fn marked(&mut self, verdict: Result<Verdict>) {
         let verdict =
             verdict.unwrap_or_else(|e| unmarked(&self.exercise, failure_of(e.into()), "", 0));
         self.verdict = Some((verdict, self.latest.submission.clone()));
-        self.stage = if searching {
-            Stage::Searching
-        } else {
-            Stage::Done
-        };
+        self.stage = Stage::Done;
     }
 
     /// Whether the program on show is that of the files as they are now.
@@ -239,7 +234,7 @@ impl OpenExercise {
     }
 
     fn fail(&mut self, failure: Failure) {
-        self.marked(Ok(unmarked(&self.exercise, failure.clone(), "", 0)), false);
+        self.marked(Ok(unmarked(&self.exercise, failure.clone(), "", 0)));
         self.failure = Some(failure);
     }
 }

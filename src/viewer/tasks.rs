@@ -80,28 +80,18 @@ impl Workers {
         });
     }
 
-    /// The marks come first, since the search for a suspect line takes many times as long.
     pub fn mark(&self, sender: &EventSender, revision: Revision) {
         let sender = sender.clone();
         self.marks.run(move |worker| {
             let seed = revision.exercise.pack_seed.unwrap_or(0);
             let mut job = Job::new(&revision.exercise, (*revision.submission).clone(), seed);
             job.sanitize = Sanitize::Always;
-            let tell = |verdict, searching| {
-                sender.tell(ExerciseEvent::Marked {
-                    revision: revision.number,
-                    verdict,
-                    searching,
-                })
-            };
-            let mut verdict = worker.mark(&job).map(|marked| marked.verdict);
-            if let Ok(verdict) = &mut verdict
-                && job.is_worth_searching(verdict)
-            {
-                tell(Ok(verdict.clone()), true);
-                worker.add_suspects(&job, verdict);
-            }
-            tell(verdict, false);
+            job.suspects = true;
+            let verdict = worker.mark(&job).map(|marked| marked.verdict);
+            sender.tell(ExerciseEvent::Marked {
+                revision: revision.number,
+                verdict,
+            });
         });
     }
 

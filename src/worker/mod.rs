@@ -14,10 +14,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::course::Exercise;
+use crate::explain::Effort;
 use crate::grade::{Answer, Detail, Frame, FrameSpec, Marked, unmarked};
 use crate::render::LoweredPasses;
 use crate::shader::{SourceFile, Submission};
-use crate::verdict::{Finding, WorkResult};
+use crate::verdict::{Finding, Kind, WorkError, WorkResult};
 use process::Process;
 pub use process::{Stopper, own_path};
 use protocol::Request;
@@ -54,7 +55,8 @@ pub struct Job {
     pub seed: u64,
     pub detail: Detail,
     pub sanitize: Sanitize,
-    /// Look for the line at fault when no known mistake matches.
+    pub effort: Effort,
+    /// Tell the lines at fault. The mark is the same without.
     pub suspects: bool,
 }
 
@@ -86,6 +88,7 @@ impl Job {
             seed,
             detail: Detail::Marks,
             sanitize: Sanitize::Never,
+            effort: Effort::Thorough,
             suspects: false,
         }
     }
@@ -120,16 +123,34 @@ impl Worker {
             ..
         } = job;
         let renderer = self.renderer()?;
-        let request = Request::Mark {
+        let request = |by_steps| Request::Mark {
             submission: job.submission.clone(),
             seed: *seed,
             detail: *detail,
+            by_steps,
         };
-        let mut marked = match self.ask::<Marked>(exercise, request) {
+        let mut marked = self.ask::<Marked>(exercise, request(true));
+        // If the worker died in the steps, the picture still counts. Any other error comes again.
+        if let Err(WorkError::Program(error)) = &marked {
+            let message = format!("this mark is unsure: its steps could not be checked: {error:#}");
+            marked = self.ask::<Marked>(exercise, request(false));
+            for verdict in marked
+                .iter_mut()
+                .map(|marked| &mut marked.verdict)
+                .filter(|verdict| !verdict.passed())
+            {
+                verdict.review = true;
+                verdict.findings.push(Finding::new(Kind::Unsure, &message));
+            }
+        }
+        let mut marked = match marked {
             Ok(marked) => marked,
             Err(error) => unmarked(exercise, error.into_failure()?, &renderer, *seed).into(),
         };
-        self.explain(job, &mut marked.verdict);
+        if !job.suspects {
+            marked.verdict.hide_lines();
+        }
+        self.sanitize(job, &mut marked);
         Ok(marked)
     }
 

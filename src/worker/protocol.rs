@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::explain::Question;
-use crate::grade::{Answer, Detail, FrameSpec, Phase};
+use crate::explain::{Effort, Question};
+use crate::grade::{Answer, Detail, FrameSpec, Phase, ViewPixel};
 use crate::shader::{SourceFile, Submission};
 use crate::verdict::Failure;
 
@@ -22,6 +22,7 @@ pub(super) enum Request {
         submission: Submission,
         seed: u64,
         detail: Detail,
+        by_steps: bool,
     },
     MarkImages {
         images: Vec<SourceFile>,
@@ -44,11 +45,13 @@ pub(super) enum Request {
     Sanitize {
         submission: Submission,
         seed: u64,
+        effort: Effort,
+        first: Vec<ViewPixel>,
     },
-    Suspects {
-        submission: Submission,
+    Steps {
         seed: u64,
     },
+
     Probe {
         submission: Submission,
         question: Box<Question>,

@@ -11,7 +11,7 @@ use serde_bytes::ByteBuf;
 use super::protocol::{self, OUT_OF_MEMORY, Reply, Request, encode};
 use super::{Drawn, Options};
 use crate::course::{Course, Exercise};
-use crate::explain::{mutants, probe, sanitize, suspects};
+use crate::explain::{mutants, probe, sanitize};
 use crate::gl::Headless;
 use crate::grade::{Answer, FrameSpec, Grader, Phase};
 use crate::render::Renderer;
@@ -84,7 +84,8 @@ fn answer(grader: &mut Grader, exercise: &Exercise, request: Request) -> WorkRes
             submission,
             seed,
             detail,
-        } => encode(&grader.mark(exercise, &submission, seed, detail)?),
+            by_steps,
+        } => encode(&grader.mark(exercise, &submission, seed, detail, by_steps)?),
         Request::MarkImages {
             images,
             view,
@@ -94,12 +95,25 @@ fn answer(grader: &mut Grader, exercise: &Exercise, request: Request) -> WorkRes
         Request::Draw { submission, specs } => {
             encode(&draw(grader, exercise, &submission, &specs)?)
         }
-        Request::Sanitize { submission, seed } => {
-            encode(&sanitize(grader, exercise, &submission, seed)?)
-        }
-        Request::Suspects { submission, seed } => {
-            encode(&suspects(grader, exercise, &submission, seed)?)
-        }
+        Request::Sanitize {
+            submission,
+            seed,
+            effort,
+            first,
+        } => encode(&sanitize(
+            grader,
+            exercise,
+            &submission,
+            seed,
+            effort,
+            &first,
+        )?),
+        Request::Steps { seed } => encode(
+            &grader
+                .steps(exercise, seed)
+                .map_err(|error| format!("{error:#}")),
+        ),
+
         Request::Probe {
             submission,
             question,

@@ -23,6 +23,7 @@ mod samples;
 mod sanitizer;
 mod screenshots;
 mod spirv;
+mod steps;
 mod suspects;
 mod watch;
 mod workspace;

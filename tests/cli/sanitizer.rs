@@ -66,6 +66,9 @@ rules! {
     division: "vec2 u = 3.0 / vec2(x, zero);", "3 / 0", "float u = zero / x;";
     whole_division: "int u = 7 % (two - 2);", "7 % 0", "int u = 7 % two + 7 / two;";
     compound_division: "x /= zero;", "division by zero", "zero /= x;";
+    negative_remainder: "int u = (two - 9) % 3;", "-7 % 3", "int u = (two + 9) % 3;";
+    shift: "int u = 1 << (two + 30);", "1 << 32", "int u = 1 << (two + 28);";
+    negative_to_uint: "uint u = uint(zero - 2.0);", "uint(-2)", "uint u = uint(x);";
     modulo: "float u = mod(1.0, zero);", "mod(1, 0)", "float u = mod(zero, x);";
     clamp: "float u = clamp(0.5, 1.0, zero);", "clamp(0.5, 1, 0)", "vec3 u = clamp(n, x, x);";
     smoothstep: "float u = smoothstep(1.0, zero, 0.5);", "smoothstep(1, 0, 0.5)", "vec3 u = smoothstep(zero, x, n);";
@@ -185,6 +188,21 @@ fn a_varying_must_be_written_only_if_it_is_read() {
     );
     assert_mentions(finding, "`vNor`");
     assert_mentions(finding, "vertices");
+}
+
+#[test]
+fn a_varying_that_is_written_in_part_is_reported() {
+    let source = edited(
+        NORMALS_VERT,
+        "vNor = (MV * vec4(aNor, 0.0)).xyz",
+        "vNor.xy = (MV * vec4(aNor, 0.0)).xy",
+    );
+    only_finding(
+        &check_normals(&source),
+        "a.vert",
+        line_of(&source, "varying vec3"),
+        "`vNor.z`",
+    );
 }
 
 #[test]
@@ -317,7 +335,13 @@ fn the_broken_starter_is_traced_to_its_vertex_stage() {
 }
 
 #[test]
-fn a_shader_too_deep_to_parse_is_still_graded() {
+fn a_deeply_nested_operand_is_watched() {
     let nested = format!("{}sqrt(-x){}", "(".repeat(150), ")".repeat(150));
-    assert_clean_pass(&check_light(light_with(&format!("float u = {nested};"))));
+    let source = light_with(&format!("float u = {nested};"));
+    only_finding(
+        &check_light(&source),
+        "light.frag",
+        line_of(&source, "sqrt"),
+        "sqrt(-",
+    );
 }

@@ -106,25 +106,22 @@ fn a_loop_that_an_edit_makes_endless_does_no_harm() {
 }
 
 #[test]
-fn without_a_mending_edit_it_says_what_can_be_seen() {
-    let last = "0.1 + diffuse + shine, 1.0);";
-    for (wrong, seen) in [
-        (
-            "0.1 + diffuse + shine, 1.0); outColor.g *= 0.7; outColor.g *= 0.6 + 0.1 * n.x; outColor.g -= 0.03;",
-            "only the green channel is wrong: it is too dark",
-        ),
-        (
-            "0.1 + diffuse + 0.5 * shine * shine * shine, 1.0);",
-            "only in and around the highlights",
-        ),
-    ] {
-        let verdict = check_light(edited(LIGHT, last, wrong));
-        assert_mentions(assert_finding(&verdict, "fail", "suspect-line", None), seen);
-    }
+fn a_fault_that_no_small_edit_mends_still_has_a_line() {
+    let source = edited(
+        LIGHT,
+        "pow(max(dot(n, h), 0.0), 64.0)",
+        "exp(-40.0 * distance(n, h)) * smoothstep(0.0, 0.3, dot(n, l))",
+    );
+    assert_finding(
+        &check_light(&source),
+        "fail",
+        "suspect-line",
+        Some(line_of(&source, "float shine")),
+    );
 }
 
 #[test]
-fn a_binary_has_no_lines_but_its_picture_is_described() {
+fn a_binary_is_marked_by_steps_without_lines() {
     let (vertex, fragment) = spot_light();
     let vertex = edited(
         &vertex,
@@ -141,8 +138,8 @@ fn a_binary_has_no_lines_but_its_picture_is_described() {
         ("a.frag.spv", compile(&fragment, Stage::Fragment)),
     ];
     let verdict = Sandbox::new().check("spot-light", &files);
-    assert_mentions(
-        assert_finding(&verdict, "fail", "suspect-line", None),
-        "mirrored left to right",
+    assert!(
+        verdict["points"].as_f64().unwrap() > 5.0 && findings(&verdict, "suspect-line").is_empty(),
+        "{verdict:#}"
     );
 }

@@ -77,7 +77,7 @@ impl Autograder {
             .iter()
             .map(|name| format!("--exercise={name}"));
         let options: Vec<_> = (exercises.chain(self.seed.map(|seed| format!("--seed={seed}"))))
-            .chain(self.suspects.then(|| "--suspects".to_owned()))
+            .chain((!self.suspects).then(|| "--suspects=false".to_owned()))
             .chain(course.given.as_ref().map(|_| "--course=course".to_owned()))
             .collect();
         Ok(shlex::try_join(options.iter().map(String::as_str))?)

@@ -1,5 +1,6 @@
 //! Static pages, and JUnit's XML, from templates that escape every value they are given.
 
+mod steps;
 mod student;
 mod teacher;
 

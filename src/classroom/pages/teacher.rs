@@ -41,6 +41,7 @@ impl Pages {
             review => report.marks().filter(|(_, mark)| mark.verdict.review).count(),
             bands => bands(&totals, report.max_points()),
             mistakes => mistakes(report),
+            steps => super::steps::by_step(report),
             groups => Value::from_iter(groups.iter().map(|group| card(group, report))),
             rows => Value::from_iter(report.sheets.iter().map(row)),
             notes => report.notes,

@@ -1,5 +1,6 @@
 //! Reads the value of an expression at a line, in every invocation of a stage.
 
+mod drawing;
 mod picture;
 mod place;
 mod reading;
@@ -8,13 +9,13 @@ mod record;
 use anyhow::{Context, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Instrumenter, control};
 use crate::course::Exercise;
 use crate::grade::{FrameSpec, Grader};
-use crate::render::{Pipeline, read_stages};
+use crate::render::read_stages;
 use crate::shader::syntax::Tree;
 use crate::shader::{CheckedStage, Stage, Submission, base_name};
-use crate::verdict::limits::LOOP_BUDGET;
+use drawing::Prober;
+
 use crate::verdict::{WorkResult, unless_failed};
 pub use reading::Reading;
 use reading::{Invocation, size_of_type, summary, visits};
@@ -70,9 +71,8 @@ pub fn probe(
         probed(&tree, line)
     });
     let (checked, report) = placed.map_err(Error::msg)?;
-    let mut instrumenter = Instrumenter::new(grader, exercise);
-    let pipeline = instrumenter.build(&stages, &checked, checked.stage, &report, LOOP_BUDGET)?;
-    Ok(instrumenter.read(&pipeline, checked.stage, question)?)
+    let mut prober = Prober::new(grader, exercise, &stages, &checked, &report)?;
+    Ok(prober.read(checked.stage, question)?)
 }
 
 /// The last stage that holds the line, and the line's place in its text.
@@ -130,11 +130,10 @@ fn locate<'u>(
     })
 }
 
-impl Instrumenter<'_> {
-    fn read(&mut self, pipeline: &Pipeline, stage: Stage, question: &Question) -> Result<Reading> {
+impl Prober<'_> {
+    fn read(&mut self, stage: Stage, question: &Question) -> Result<Reading> {
         let spec = &question.spec;
-        let mut draw =
-            |wanted: f32, crop| self.inspect(pipeline, spec, &control(wanted, 0.0), [0.0; 4], crop);
+        let mut draw = |wanted: f32, crop| self.draw(spec, wanted, crop);
         let (counts, last) = (draw(COUNT, None)?, draw(LAST_VISIT, None)?);
         let mut reading = summary(&counts, &last, stage, &spec.setup.view);
         let size = size_of_type(&reading.ty);

@@ -66,10 +66,9 @@ pub(super) fn probed(tree: &Tree, line: usize) -> Result<(StageText, Report), St
     })?;
     let report = Report {
         before: format!("sg_wanted = int(texelFetch({CONTROL_SAMPLER}, ivec2(0), 0).x);"),
-        value: Some(format!(
+        value: format!(
             "sg_wanted == int({COUNT:?}) ? vec4({COUNT_BASE:?} + float(sg_visits), sg_type, 0.0, 1.0) : sg_seen"
-        )),
-        ..Report::default()
+        ),
     };
     Ok((checked, report))
 }

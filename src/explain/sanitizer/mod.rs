@@ -1,186 +1,223 @@
 //! Finds the lines where undefined behaviour is born, with their operands and their reach.
 
-mod may_be_unwritten;
 mod operands;
 mod rules;
-mod sites;
 mod unwritten;
+mod watcher;
 
-use anyhow::Result;
+use std::rc::Rc;
 
-use super::{Instrumenter, control};
+use serde::{Deserialize, Serialize};
+
 use crate::course::Exercise;
-use crate::grade::{FrameSpec, Grader};
-use crate::render::{Pipeline, read_stages};
-use crate::shader::syntax::Tree;
-use crate::shader::{CheckedStage, Stage, Submission};
-use crate::verdict::limits::LOOP_BUDGET;
-use crate::verdict::{Finding, Kind, WorkResult, count};
-pub(super) use sites::sanitized;
-use sites::{Instrumented, Site, fault};
+use crate::evaluate::{Bound, Chunk, LANES, Pass, Point, Visibility};
+use crate::grade::{Grader, ViewPixel};
+use crate::render::read_stages;
+use crate::shader::{Stage, Submission};
+use crate::verdict::{Finding, WorkResult};
+use watcher::Watcher;
 
-/// Each costs one more draw of the views that have faults.
-const SITES_PER_STAGE: usize = 8;
+/// For one invocation of a shader that has been drawn within its loop budget.
+const MOST_WORK: u64 = 1 << 21;
+/// It is a prime, so that steps of it visit every pixel once, all over the frame.
+const SCATTER: usize = 1_000_003;
+
+/// How many invocations are watched: those that fit a number of nodes run, in each stage.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Effort {
+    Quick = 40_000,
+    Thorough = 4_000_000,
+}
+
+/// One lane's worth of a stage: where it runs, and what a finding calls that place.
+#[derive(Clone, Copy)]
+struct Invocation {
+    point: Point,
+    view: usize,
+    /// A pixel from the top left, or a number and 0.
+    place: [u32; 2],
+    /// It is there only for its neighbours' derivatives, or as padding.
+    is_helper: bool,
+}
 
 /// The warnings about a submission that draws, in the order of the pipeline and then of the text.
+/// The pixels of `first` are watched whatever the effort.
 pub fn sanitize(
     grader: &mut Grader,
     exercise: &Exercise,
     submission: &Submission,
     seed: u64,
+    effort: Effort,
+    first: &[ViewPixel],
 ) -> WorkResult<Vec<Finding>> {
     grader.start_clock(exercise);
     let stages = read_stages(exercise, submission, "")?;
-    let mut instrumenter = Instrumenter::new(grader, exercise);
-    let mut findings: Vec<Finding> = Vec::new();
-    for (place, checked) in stages.iter().enumerate() {
-        let is_students = submission.slots.contains_key(&exercise.slot(checked.stage))
-            || exercise.is_students(exercise.slot(checked.stage));
-        let Some(tree) = is_students.then(|| Tree::parse(checked)).flatten() else {
-            continue;
+    grader.stop_clock();
+    let Ok(pass) = Pass::new(exercise, &stages) else {
+        return Ok(Vec::new());
+    };
+    let is_students = |stage: Stage| {
+        submission.slots.contains_key(&exercise.slot(stage))
+            || exercise.is_students(exercise.slot(stage))
+    };
+    let (scene, solutions) = grader.scene(exercise, submission, seed)?;
+    let bound = Bound::new(Rc::new(pass), scene)?;
+    let mut findings = Vec::new();
+    for (number, checked) in stages
+        .iter()
+        .enumerate()
+        .filter(|(_, checked)| is_students(checked.stage))
+    {
+        let mut watcher = Watcher::new(&bound.pass, number);
+        let watched = if checked.stage == Stage::Fragment {
+            let is_placed_alike = !is_students(Stage::Vertex) && !is_students(Stage::Geometry);
+            let own = || Rc::new(Visibility::of(&bound, exercise.views.len()));
+            let seen = solutions
+                .clone()
+                .filter(|_| is_placed_alike)
+                .unwrap_or_else(own);
+            watch_pixels(
+                &bound,
+                &mut watcher,
+                &seen,
+                exercise.views.len(),
+                effort,
+                first,
+            )
+        } else {
+            watch_vertices(&bound, &mut watcher, checked.stage, effort)
         };
-        let sanitized = sanitized(&tree, stages.get(place + 1));
-        if sanitized.sites.is_empty() {
-            continue;
-        }
-        let specs = FrameSpec::all(exercise, seed);
-        if instrumenter.is_clean(&stages, &sanitized.screening, &specs)? {
-            continue;
-        }
-        let Instrumented {
-            checked: edited,
-            report,
-        } = &sanitized.reporting;
-        let Ok(pipeline) = instrumenter.build(&stages, edited, checked.stage, report, LOOP_BUDGET)
-        else {
-            continue;
-        };
-        let mut faults = instrumenter.faults(&pipeline, specs)?;
-        faults.retain(|fault| fault.site < sanitized.sites.len());
-        faults.sort_by_key(|fault| sanitized.sites[fault.site].at);
-        for fault in faults {
-            let finding = fault.finding(checked, &sanitized.sites[fault.site]);
-            // A line may use one bad value several times.
-            let repeats = |other: &Finding| {
-                finding.line.is_some()
-                    && (&other.file, other.line, &other.message)
-                        == (&finding.file, finding.line, &finding.message)
-            };
-            if !findings.iter().any(repeats) {
-                findings.push(finding);
-            }
-        }
+        findings.extend(watcher.findings(exercise, watched));
     }
     Ok(findings)
 }
 
-/// A site, in the view where it is tripped most.
-struct Fault {
-    site: usize,
-    invocations: usize,
-    /// The place of one of them in the frame, from the top left, or in the stage's order.
-    example: [usize; 2],
-    operands: [f32; 3],
-    view: String,
+/// Both give the share of all invocations that was watched.
+fn watch_pixels(
+    bound: &Bound,
+    watcher: &mut Watcher,
+    seen: &Visibility,
+    views: usize,
+    effort: Effort,
+    first: &[ViewPixel],
+) -> f64 {
+    let [width, height] = bound.scene.size;
+    let all = views * (width * height) as usize;
+    let pixel = |index: usize| {
+        (
+            index % views,
+            [
+                (index / views) as u32 % width,
+                (index / views) as u32 / width,
+            ],
+        )
+    };
+    let mut visited = 0;
+    let scattered = (0..all)
+        .inspect(|_| visited += 1)
+        .map(|step| pixel(step * SCATTER % all));
+    let pixels = first
+        .iter()
+        .copied()
+        .chain(scattered.filter(|pixel| !first.contains(pixel)));
+    let has_derivatives = bound.pass.has_derivatives();
+    let invocations = pixels.flat_map(|(view, pixel @ [x, y])| {
+        let at = |point, is_helper| Invocation {
+            point,
+            view,
+            place: [x, height - 1 - y],
+            is_helper,
+        };
+        let quad = has_derivatives
+            .then(|| seen.quad(view, pixel))
+            .flatten()
+            .into_iter();
+        let quad = quad.flat_map(move |(quad, own)| {
+            (0..4).map(move |lane| Invocation {
+                point: quad[lane],
+                view,
+                place: [x, height - 1 - y],
+                is_helper: lane != own,
+            })
+        });
+        quad.chain(
+            (!has_derivatives)
+                .then(|| seen.point(view, pixel))
+                .flatten()
+                .map(|point| at(point, false)),
+        )
+    });
+    watch(bound, watcher, invocations, effort as u64, 4 * first.len());
+    visited.max(1) as f64 / all as f64
 }
 
-impl Instrumenter<'_> {
-    /// Whether no fragment, seen or hidden, trips a site, as in most work. An earlier pass would
-    /// count too, so there the answer is no.
-    fn is_clean(
-        &mut self,
-        stages: &[CheckedStage],
-        Instrumented { checked, report }: &Instrumented,
-        specs: &[FrameSpec],
-    ) -> Result<bool> {
-        if checked.stage != Stage::Fragment || self.exercise.student_pass_index() > 0 {
-            return Ok(false);
-        }
-        let Ok(pipeline) = self.build(stages, checked, checked.stage, report, LOOP_BUDGET) else {
-            return Ok(false);
+fn watch_vertices(bound: &Bound, watcher: &mut Watcher, stage: Stage, effort: Effort) -> f64 {
+    let (scene, mut all) = (&bound.scene, Vec::<Invocation>::new());
+    for (item, each) in scene.items.iter().enumerate() {
+        let points: Vec<_> = if stage == Stage::Vertex {
+            scene.vertices(item).collect()
+        } else {
+            scene.triangles(item).collect()
         };
-        self.start_clock();
-        let setups = specs.iter().map(|spec| &spec.setup);
-        let renderer = &mut self.grader.answers.renderer;
-        Ok(!renderer.keeps_any(self.exercise, &pipeline, setups)?)
+        let start = all
+            .last()
+            .filter(|last| last.view == each.view)
+            .map_or(0, |last| last.place[0] + 1);
+        all.extend((start..).zip(points).map(|(number, point)| Invocation {
+            point,
+            view: each.view,
+            place: [number, 0],
+            is_helper: false,
+        }));
     }
+    let mut visited = 0;
+    let scattered = (0..all.len())
+        .inspect(|_| visited += 1)
+        .map(|step| all[step * SCATTER % all.len()]);
+    watch(bound, watcher, scattered, effort as u64, 0);
+    visited.max(1) as f64 / all.len().max(1) as f64
+}
 
-    /// No invocation hides the lowest site that is left, so each round counts one site exactly.
-    fn faults(&mut self, pipeline: &Pipeline, mut specs: Vec<FrameSpec>) -> Result<Vec<Fault>> {
-        let mut faults: Vec<Fault> = Vec::new();
-        while faults.len() < SITES_PER_STAGE && !specs.is_empty() {
-            let floor = control(faults.last().map_or(0, |fault| fault.site + 1) as f32, 0.0);
-            let mut found = Vec::new();
-            for spec in std::mem::take(&mut specs) {
-                let pixels = self.inspect(pipeline, &spec, &floor, [0.0; 4], None)?;
-                let mut tripped = Vec::new();
-                for (y, row) in pixels.rows_from_top().enumerate() {
-                    let faults = row
-                        .iter()
-                        .enumerate()
-                        .filter_map(|(x, value)| Some((fault(value)?, [x, y])));
-                    tripped.extend(faults);
-                }
-                let Some(site) = tripped.iter().map(|((site, _), _)| *site).min() else {
-                    continue;
-                };
-                let lowest: Vec<_> = tripped
-                    .iter()
-                    .filter(|((other, _), _)| *other == site)
-                    .collect();
-                let &((_, operands), example) = lowest[lowest.len() / 2];
-                found.push(Fault {
-                    site,
-                    invocations: lowest.len(),
-                    example,
-                    operands,
-                    view: spec.setup.view.clone(),
-                });
-                specs.push(spec);
-            }
-            faults.extend(
-                found
-                    .into_iter()
-                    .min_by_key(|fault| (fault.site, std::cmp::Reverse(fault.invocations))),
+/// Runs at least `least` invocations, and then more until the work is done.
+fn watch(
+    bound: &Bound,
+    watcher: &mut Watcher,
+    mut invocations: impl Iterator<Item = Invocation>,
+    most_work: u64,
+    least: usize,
+) {
+    let (mut run, stage) = (bound.start(Chunk::default()), watcher.stage);
+    let (mut work, mut done) = (0, 0);
+    while (work < most_work || done < least.max(8 * LANES))
+        && let Some(first) = invocations.next()
+    {
+        let mut lanes = [Invocation {
+            is_helper: true,
+            ..first
+        }; LANES];
+        lanes[0] = first;
+        lanes[1..]
+            .iter_mut()
+            .zip(&mut invocations)
+            .for_each(|(lane, next)| *lane = next);
+        bound.reuse(&mut run, lanes.map(|lane| lane.point));
+        if stage == 0 {
+            bound.run_vertices(
+                &mut run,
+                MOST_WORK,
+                Some(&mut |node, machine, mask| watcher.see(node, machine, mask)),
+            );
+        } else {
+            bound.run(&mut run, 0..stage, &[], MOST_WORK, None);
+            bound.run(
+                &mut run,
+                stage..stage + 1,
+                &[],
+                MOST_WORK,
+                Some(&mut |_, node, machine, mask| watcher.see(node, machine, mask)),
             );
         }
-        Ok(faults)
-    }
-}
-
-impl Fault {
-    fn finding(&self, checked: &CheckedStage, site: &Site) -> Finding {
-        let mut message = site.message.clone();
-        for (name, operand) in ["$a", "$b", "$c"].into_iter().zip(self.operands) {
-            message = message.replace(name, &shown(operand));
-        }
-        let reach = match (checked.stage, self.invocations) {
-            (Stage::Fragment, pixels) => count(pixels, "pixel"),
-            (Stage::Geometry, invocations) => count(invocations, "invocation"),
-            (Stage::Vertex, 1) => "1 vertex".to_owned(),
-            (Stage::Vertex, vertices) => format!("{vertices} vertices"),
-        };
-        let example = match checked.stage {
-            Stage::Fragment => format!("{},{}", self.example[0], self.example[1]),
-            _ => format!("number {}", self.example[0]),
-        };
-        let message = format!(
-            "{message}; this touches {reach} of the view `{}`, such as {example}",
-            self.view
-        );
-        checked
-            .finding(Kind::Undefined, site.at, message)
-            .with_help(site.help)
-    }
-}
-
-/// Three digits, unless that would hide how far from a whole number an operand is.
-fn shown(operand: f32) -> String {
-    let short: f32 = format!("{operand:.2e}").parse().unwrap_or(operand);
-    let value = if short.fract() == 0.0 { operand } else { short };
-    if value != 0.0 && !(1e-4..1e7).contains(&value.abs()) {
-        format!("{value:.2e}")
-    } else {
-        (value + 0.0).to_string()
+        watcher.count(&lanes);
+        (work, done) = (work + run.machines[stage].work, done + LANES);
     }
 }

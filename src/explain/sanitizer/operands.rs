@@ -1,106 +1,209 @@
-//! Writes the functions that test an operation's operands and then carry it out.
+//! Tests the operands of each node: domains, indices, texels, inputs, and the count of vertices.
 
-use super::rules::RULES;
-use super::sites::Sites;
-use crate::shader::syntax::{Expr, ExprId, ExprKind};
+use super::rules::{RULES, Rule};
+use super::watcher::{Fault, Faults};
+use crate::evaluate::{
+    Cells, Function, LANES, Machine, Mask, Node, Operation, PassStage, Shape, VariableKind, int,
+    lanes_of,
+};
+use crate::shader::Stage;
 
-impl Sites<'_, '_> {
-    /// Defines a function that tests `operands` and then does what `expr` does with them.
-    pub(super) fn operation(&mut self, expr: &Expr, operands: &[ExprId]) -> Option<String> {
-        let named = |names: &str| names.split(' ').any(|name| name == expr.word);
-        let rule = RULES
-            .iter()
-            .find(|rule| named(rule.names) && rule.operands == operands.len())?;
-        let given: Vec<_> = operands.iter().map(|&id| &self.tree.exprs[id]).collect();
-        let is_safe_divisor = rule.message.contains("division")
-            && given.last()?.value.is_some_and(|value| value != 0.0);
-        let size = given
-            .iter()
-            .map(|operand| operand.ty.size())
-            .collect::<Option<Vec<_>>>()?
-            .into_iter()
-            .max()?;
-        if is_safe_divisor || !expr.ty.is_known() {
-            return None;
-        }
-        let site = self.add(
-            expr.span.start,
-            rule.message.replace("$f", &expr.word),
-            rule.help,
-        );
-        let names = &["sg_a", "sg_b", "sg_c"][..given.len()];
-        let mut body = String::new();
-        let tests = if rule.test.contains("$all") { 1 } else { size };
-        for component in 0..tests {
-            let pick = |place: usize| match given.get(place).map(|operand| operand.ty.rows) {
-                None => "0.0".to_owned(),
-                Some(1) => format!("float({})", names[place]),
-                Some(_) => format!("float({}[{component}])", names[place]),
-            };
-            let [a, b, c] = [0, 1, 2].map(pick);
-            let test = rule
-                .test
-                .replace("$all", "sg_a")
-                .replace("$a", &a)
-                .replace("$b", &b)
-                .replace("$c", &c);
-            body += &format!("sg_fault({test}, {site}, vec3({a}, {b}, {c})); ");
-        }
-        let (returns, result) = match expr.form {
-            ExprKind::Binary => (expr.ty, format!("sg_a {} sg_b", expr.word)),
-            ExprKind::Assign => (given[0].ty, "sg_a".to_owned()),
-            _ => (expr.ty, format!("{}({})", expr.word, names.join(", "))),
+pub(super) struct Operands<'p> {
+    stage: &'p PassStage,
+    /// For each node.
+    rules: Vec<Vec<&'static Rule>>,
+    emitted: [u32; LANES],
+}
+
+fn lanes_where(mask: Mask, holds: impl Fn(usize) -> bool) -> Mask {
+    lanes_of(mask)
+        .filter(|lane| holds(*lane))
+        .fold(0, |lanes, lane| lanes | 1 << lane)
+}
+
+impl<'p> Operands<'p> {
+    pub fn new(stage: &'p PassStage) -> Operands<'p> {
+        let rules = |node: &Node| {
+            RULES
+                .iter()
+                .filter(|rule| {
+                    node.function()
+                        .is_some_and(|function| rule.functions.contains(&function))
+                })
+                .collect()
         };
-        let declare =
-            |(operand, name): (&&Expr, &&str)| Some(format!("{} {name}", operand.ty.name()?));
-        let parameters = given
-            .iter()
-            .zip(names)
-            .map(declare)
-            .collect::<Option<Vec<_>>>()?
-            .join(", ");
-        Some(self.define(
-            site,
-            &returns.name()?,
-            &parameters,
-            &format!("{body} return {result};"),
-        ))
+        Operands {
+            stage,
+            rules: stage.program.nodes.iter().map(rules).collect(),
+            emitted: [0; LANES],
+        }
     }
 
-    pub(super) fn index(&mut self, expr: &Expr) -> Option<String> {
-        let [indexed, index] = [0, 1].map(|place| &self.tree.exprs[expr.operands[place]]);
-        // The compiler checks constant indices.
-        let length = self.tree.places(expr).filter(|_| index.value.is_none())?;
-        let message = format!(
-            "the index $a is out of range: `{}` has places 0 to {}",
-            self.tree.text(&indexed.span),
-            length - 1
-        );
-        let site = self.add(
-            expr.span.start,
+    pub fn see(&mut self, at: usize, machine: &Machine, mask: Mask, faults: &mut Faults) {
+        let (program, node) = (&*self.stage.program, &self.stage.program.nodes[at]);
+        if at == 0 {
+            self.emitted = [0; LANES];
+        }
+        // An operand of one component stands for any number of them.
+        let value = |cells: Cells, component: u32, lane: usize| {
+            machine.cells[(cells.start + component.min(cells.len - 1)) as usize][lane]
+        };
+        let fault = |word: &str, message: String, help| Fault {
+            line: node.line,
+            word: word.to_owned(),
+            key: format!("{:?} {} {help}", node.origin, node.line),
             message,
-            "check where the index starts and stops",
-        );
-        let body = format!(
-            "int i = int(sg_a); sg_fault(i < 0 || i >= {length}, {site}, vec3(i)); return clamp(i, 0, {length} - 1);"
-        );
-        Some(self.define(site, "int", &format!("{} sg_a", index.ty.name()?), &body))
-    }
-
-    pub(super) fn fetch(&mut self, expr: &Expr) -> Option<String> {
-        expr.ty.is_known().then(|| {
-            let message = "the texel ($a, $b) is out of range for texelFetch".to_owned();
-            let site = self.add(expr.span.start, message, "unlike texture, texelFetch has no rule for the outside");
-            let body = format!(
-                "sg_fault(clamp(p, ivec2(0), textureSize(s, level) - 1) != p, {site}, vec3(p, 0.0)); \
-                 return texelFetch(s, p, level);"
+            help,
+        };
+        for (number, rule) in self.rules[at].iter().enumerate() {
+            let operands = |component, lane| {
+                [0, 1, 2].map(|which| {
+                    node.arguments
+                        .get(which)
+                        .map_or(0.0, |cells| value(*cells, component, lane))
+                })
+            };
+            let undefined = |lane| {
+                (0..node.result.len)
+                    .map(|component| operands(component, lane))
+                    .find(|&[a, b, c]| (rule.test)(a, b, c))
+            };
+            faults.add(
+                (at, number),
+                lanes_where(mask, |lane| undefined(lane).is_some()),
+                |lane| {
+                    let name = node.function().map_or("", Function::name);
+                    let mut message = rule.message.replace("$f", name);
+                    for (hole, operand) in ["$a", "$b", "$c"]
+                        .into_iter()
+                        .zip(undefined(lane).unwrap_or_default())
+                    {
+                        let is_float = program.nodes[node.sources[0]].shape.is_float();
+                        message = message.replace(
+                            hole,
+                            &if is_float {
+                                shown(operand)
+                            } else {
+                                int(operand).to_string()
+                            },
+                        );
+                    }
+                    fault(name, message, rule.help)
+                },
             );
-            self.define(site, "vec4", "sampler2D s, ivec2 p, int level", &body)
-        })
+        }
+        match &node.operation {
+            Operation::Apply(Function::Normalize) => {
+                let is_zero = |lane| {
+                    (0..node.result.len)
+                        .map(|component| value(node.arguments[0], component, lane).powi(2))
+                        .sum::<f32>()
+                        == 0.0
+                };
+                let message = "normalize is given a vector of length zero, which has no direction";
+                faults.add((at, 0), lanes_where(mask, is_zero), |_| {
+                    fault(
+                        "normalize",
+                        message.to_owned(),
+                        "probe its operand, and follow that back to where it becomes zero",
+                    )
+                });
+            }
+            Operation::Load(place) | Operation::Store(place) => {
+                let variable = &program.variables[place.variable];
+                let indices = &node.arguments[node.arguments.len() - place.indices.len()..];
+                for (&(_, places), cells) in place.indices.iter().zip(indices) {
+                    let index = |lane| int(value(*cells, 0, lane));
+                    faults.add(
+                        (at, 0),
+                        lanes_where(mask, |lane| !(0..places as i32).contains(&index(lane))),
+                        |lane| {
+                            let message = format!(
+                                "the index {} is out of range: the places are 0 to {}",
+                                index(lane),
+                                places - 1
+                            );
+                            fault(
+                                &variable.name,
+                                message,
+                                "check where the index starts and stops",
+                            )
+                        },
+                    );
+                }
+                if variable.kind == VariableKind::Input
+                    && node.shape == Shape::FLOAT
+                    && self.stage.checked.stage != Stage::Vertex
+                {
+                    let is_nan = |lane| {
+                        (0..node.result.len)
+                            .any(|component| value(node.result, component, lane).is_nan())
+                    };
+                    faults.add((at, 1), lanes_where(mask, is_nan), |_| {
+                        let message = format!("the input `{}` arrives as NaN", variable.name);
+                        Fault {
+                            line: variable.line,
+                            key: message.clone(),
+                            ..fault(
+                                &variable.name,
+                                message,
+                                "the cause is in the stage that writes it",
+                            )
+                        }
+                    });
+                }
+            }
+            Operation::Fetch => {
+                let offset = |axis, lane| {
+                    node.arguments
+                        .get(2)
+                        .map_or(0, |cells| int(value(*cells, axis, lane)))
+                };
+                let texel = |lane| {
+                    [0, 1].map(|axis| {
+                        int(value(node.arguments[1], axis, lane)).wrapping_add(offset(axis, lane))
+                    })
+                };
+                let is_outside = |lane| {
+                    texel(lane)
+                        .iter()
+                        .zip(machine.texture(node.arguments[0], lane).size)
+                        .any(|(at, side)| !(0..side as i32).contains(at))
+                };
+                faults.add((at, 0), lanes_where(mask, is_outside), |lane| {
+                    let [x, y] = texel(lane);
+                    fault(
+                        "texelFetch",
+                        format!("the texel ({x}, {y}) is out of range for texelFetch"),
+                        "unlike texture, texelFetch has no rule for the outside",
+                    )
+                });
+            }
+            Operation::Emit => {
+                let most = self
+                    .stage
+                    .checked
+                    .interface
+                    .geometry
+                    .map_or(0, |geometry| geometry.max_vertices);
+                lanes_of(mask).for_each(|lane| self.emitted[lane] += 1);
+                faults.add((at, 0), lanes_where(mask, |lane| self.emitted[lane] > most), |_| {
+                    let message = format!("more vertices are emitted than the {most} that max_vertices allows");
+                    Fault { key: message.clone(), ..fault("EmitVertex", message, "max_vertices counts all the vertices of one invocation, over all its strips") }
+                });
+            }
+            _ => {}
+        }
     }
+}
 
-    fn define(&mut self, site: usize, returns: &str, parameters: &str, body: &str) -> String {
-        self.helpers += &format!("{returns} sg_site{site}({parameters}) {{ {body} }} ");
-        format!("sg_site{site}")
+/// Three digits, unless that would hide how far from a whole number an operand is.
+fn shown(operand: f32) -> String {
+    let short: f32 = format!("{operand:.2e}").parse().unwrap_or(operand);
+    let value = if short.fract() == 0.0 { operand } else { short };
+    if value != 0.0 && !(1e-4..1e7).contains(&value.abs()) {
+        format!("{value:.2e}")
+    } else {
+        (value + 0.0).to_string()
     }
 }

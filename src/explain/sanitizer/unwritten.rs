@@ -1,271 +1,308 @@
-//! Catches values that are read before they are written.
+//! Follows, cell by cell, what has not been written yet, until it is used or handed on.
 //!
-//! Each variable without an initializer has a shadow: a mask of the components written so far. An
-//! array, a matrix or a struct counts as written once any part is, so doubt never raises a warning.
+//! Copying part of a vector is no use of the rest, and the compiler reads both sides of a plain `?:`.
 
-use std::collections::BTreeSet;
-
-use super::may_be_unwritten::needs_watching;
-use super::sites::Sites;
-
-use crate::shader::syntax::{
-    Access, ExprId, ExprKind, StatementKind, Storage, Tree, Variable, VariableId, components,
+use super::watcher::{Fault, Faults};
+use crate::evaluate::{
+    Cells, Function, Machine, Mask, Node, Operation, PassStage, Place, Program, VariableKind,
+    lanes_of,
 };
-use crate::shader::{CheckedStage, Edits, Stage};
+use crate::shader::{Stage, lexer};
 
-const ALL: u8 = 0b1111;
-/// Alpha is not graded, and many shaders leave it out.
-const RGB: u8 = 0b0111;
+const START_WITH_A_VALUE: &str =
+    "a variable does not start at zero on every GPU, so give it a value first";
+/// Those of a node's operands come before.
+const FIRST_NUMBER: usize = 4;
 
-pub(super) struct Shadows<'s, 'a> {
-    tree: &'s Tree<'a>,
-    watched: BTreeSet<VariableId>,
-    /// The watched outputs that something after this stage reads.
-    needed: Vec<VariableId>,
-    color: Option<VariableId>,
+pub(super) struct Unwritten<'p> {
+    stage: &'p PassStage,
+    /// For each cell, the lanes where it holds nothing, and the node that first read that.
+    lanes: Vec<Mask>,
+    readers: Vec<Option<usize>>,
+    /// For each output, the components that something reads after this stage.
+    needed: Vec<Vec<u32>>,
 }
 
-fn shadow(variable: VariableId) -> String {
-    format!("sg_written{variable}")
-}
-
-impl<'s, 'a> Shadows<'s, 'a> {
-    pub fn of(tree: &'s Tree<'a>, next: Option<&CheckedStage>) -> Self {
-        let interface = &tree.checked.interface;
-        let variables = &tree.symbols.variables;
-        let color = interface
-            .color_outputs()
-            .first()
-            .map(|(_, output)| *output)
-            .filter(|_| tree.checked.stage == Stage::Fragment);
-        let color = color.and_then(|output| {
-            variables
+impl<'p> Unwritten<'p> {
+    pub fn new(stage: &'p PassStage, next: Option<&PassStage>) -> Unwritten<'p> {
+        let needed = |(output, (_, cells)): (usize, &(usize, Cells))| match next {
+            None => (0..cells.len.min(3)).collect(),
+            Some(next) => {
+                let varying = next
+                    .varyings
+                    .iter()
+                    .find(|varying| varying.output == output);
+                match varying {
+                    Some(varying) => components_read(&next.program, varying.variable, cells.len),
+                    None if stage.position == Some(output)
+                        && next.checked.stage == Stage::Fragment =>
+                    {
+                        (0..4).collect()
+                    }
+                    None => Vec::new(),
+                }
+            }
+        };
+        let cells = stage.program.cells as usize;
+        Unwritten {
+            stage,
+            lanes: vec![0; cells],
+            readers: vec![None; cells],
+            needed: stage
+                .program
+                .outputs
                 .iter()
-                .position(|v| v.name == output.name && v.storage == Storage::Output)
-        });
-        let watched: BTreeSet<_> = (0..variables.len())
-            .filter(|&id| needs_watching(tree, id))
-            .collect();
-        let is_needed = |&id: &VariableId| match (&*variables[id].name, variables[id].storage) {
-            ("gl_Position", Storage::Output) => {
-                next.is_some_and(|next| next.stage == Stage::Fragment)
+                .enumerate()
+                .map(needed)
+                .collect(),
+        }
+    }
+
+    pub fn see(&mut self, at: usize, machine: &Machine, mask: Mask, faults: &mut Faults) {
+        let program = &*self.stage.program;
+        let node = &program.nodes[at];
+        match &node.operation {
+            Operation::Clear(place) => place
+                .cells
+                .range()
+                .for_each(|cell| self.set(cell, mask, Mask::MAX, None)),
+            Operation::Load(place) => {
+                for (start, lanes) in starts(machine, place, &node.arguments, mask) {
+                    for (to, from) in node.result.range().zip(start..) {
+                        self.set(to, lanes, self.lanes[from], self.readers[from].or(Some(at)));
+                    }
+                }
+                if let Some(output) = program
+                    .results
+                    .iter()
+                    .position(|result| *result == at)
+                    .filter(|_| self.stage.checked.stage != Stage::Geometry)
+                {
+                    self.hand_on(at, output, node.result, mask, faults);
+                }
             }
-            (name, Storage::Output) if next.is_some() => {
-                // Only a strip's provoking vertices need a flat output.
-                let is_flat = |at: usize| {
-                    interface.outputs[at]
-                        .interpolation
-                        .contains(&rspirv::spirv::Decoration::Flat)
+            Operation::Store(place) => {
+                let value = node.arguments[0];
+                let is_students = matches!(
+                    program.variables[place.variable].kind,
+                    VariableKind::Local | VariableKind::Global | VariableKind::Output
+                );
+                let is_read = |cell: usize| {
+                    self.readers[cell].is_some_and(|reader| {
+                        program.nodes[reader].line == node.line && self.is_named(reader)
+                    })
                 };
-                let inputs = next
-                    .iter()
-                    .flat_map(|next| &next.interface.inputs)
-                    .filter(|input| input.is_used);
-                inputs
-                    .filter_map(|input| crate::shader::writer_of(input, interface))
-                    .any(|at| interface.outputs[at].name == name && !is_flat(at))
+                let wholly = value
+                    .range()
+                    .fold(mask, |lanes, cell| lanes & self.lanes[cell]);
+                let reported = if is_students && wholly != 0 && is_read(value.start as usize) {
+                    wholly
+                } else {
+                    0
+                };
+                self.report(value.start as usize, reported, faults);
+                for (start, lanes) in starts(machine, place, &node.arguments[1..], mask) {
+                    for (to, from) in (start..).zip(value.range()) {
+                        self.set(to, lanes, self.lanes[from] & !reported, None);
+                    }
+                }
             }
-            _ => color == Some(id),
-        };
-        Shadows {
-            tree,
-            needed: watched.iter().copied().filter(is_needed).collect(),
-            watched,
-            color,
-        }
-    }
-
-    pub fn declarations(&self) -> String {
-        self.watched
-            .iter()
-            .map(|&id| format!("int {} = 0; ", shadow(id)))
-            .collect()
-    }
-
-    /// A local starts unwritten each time round a loop, and an `out` parameter at each call.
-    pub fn reset_at_declarations(&self, edits: &mut Edits) {
-        let statements = &self.tree.statements;
-        for &id in &self.watched {
-            let variable = &self.tree.symbols.variables[id];
-            let Some(at) = variable.at else { continue };
-            let place = match variable.storage {
-                Storage::Local => (statements
-                    .iter()
-                    .find(|statement| statement.span.contains(&at)))
-                .filter(|declaration| {
-                    declaration
-                        .parent
-                        .is_some_and(|parent| statements[parent].shape == StatementKind::Block)
-                })
-                .map(|declaration| declaration.span.start),
-                Storage::Parameter(_) => (statements
-                    .iter()
-                    .find(|s| s.parent.is_none() && s.span.end == variable.scope.end))
-                .filter(|body| body.shape == StatementKind::Block)
-                .map(|body| body.span.start + 1),
-                _ => None,
-            };
-            place
-                .into_iter()
-                .for_each(|place| edits.insert(place, format!(" {} = 0; ", shadow(id))));
-        }
-    }
-
-    /// `text` is the expression's. This adds the tests and marks that its reads and writes need.
-    pub fn follow(&self, id: ExprId, text: String, sites: &mut Sites) -> String {
-        let (tree, expr) = (self.tree, &self.tree.exprs[id]);
-        let continues = tree.parent(id).is_some_and(|parent| {
-            (parent.is_part() || matches!(parent.form, ExprKind::Group | ExprKind::Length))
-                && parent.operands[0] == id
-        });
-        let (mut before, mut marks) = (Vec::new(), Vec::new());
-        if expr.access == Access::Read && !continues {
-            before.extend(self.check_read(id, sites));
-        }
-        let stores = matches!(expr.form, ExprKind::Assign | ExprKind::Increment);
-        for &operand in expr
-            .operands
-            .iter()
-            .filter(|_| !expr.is_part() && expr.form != ExprKind::Group)
-        {
-            let access = tree.exprs[operand].access;
-            if access == Access::Modify && stores {
-                before.extend(self.check_read(operand, sites));
+            Operation::Pick(picks) => {
+                for (to, (argument, component)) in node.result.range().zip(picks) {
+                    let from = (node.arguments[*argument].start + component) as usize;
+                    self.set(to, mask, self.lanes[from], self.readers[from]);
+                }
             }
-            if let Some((variable, mask)) = self.path(operand).filter(|_| access != Access::Read) {
-                marks.push(format!("{} |= {}", shadow(variable), mask.unwrap_or(ALL)));
+            Operation::Apply(Function::Select) => {
+                for (component, to) in (0..).zip(node.result.range()) {
+                    let [test, a, b] = [0, 1, 2].map(|which| {
+                        (node.arguments[which].start
+                            + u32::min(component, node.arguments[which].len - 1))
+                            as usize
+                    });
+                    let taken = lanes_of(mask)
+                        .filter(|lane| machine.cells[test][*lane] != 0.0)
+                        .fold(0, |lanes, lane| lanes | 1 << lane);
+                    let reader = self.readers[if self.lanes[a] & taken != 0 { a } else { b }];
+                    self.set(
+                        to,
+                        mask,
+                        self.lanes[a] & taken | self.lanes[b] & !taken,
+                        reader,
+                    );
+                }
+            }
+            Operation::Emit => {
+                for (output, (_, cells)) in program.outputs.iter().enumerate() {
+                    self.hand_on(at, output, node.arguments[output], mask, faults);
+                    cells
+                        .range()
+                        .for_each(|cell| self.set(cell, mask, Mask::MAX, None));
+                }
+            }
+            _ => {
+                for cell in node.arguments.iter().flat_map(|cells| cells.range()) {
+                    self.report(cell, mask & self.lanes[cell], faults);
+                }
             }
         }
-        if before.is_empty() && marks.is_empty() {
-            return text;
-        }
-        // Where the value is used it has to come last, and marking early only ever hides a fault.
-        let is_statement = tree
-            .statements
-            .iter()
-            .any(|s| s.shape == StatementKind::Expression && s.exprs == [id]);
-        let parts = if is_statement {
-            [before, vec![text], marks]
-        } else {
-            [before, marks, vec![text]]
-        };
-        format!("({})", parts.concat().join(", "))
     }
 
-    /// The watched variable that an expression is part of, and its components if they are known.
-    fn path(&self, id: ExprId) -> Option<(VariableId, Option<u8>)> {
-        let variable = self
-            .tree
-            .variable_of(id)
-            .filter(|variable| self.watched.contains(variable))?;
-        let expr = &self.tree.exprs[id];
-        let operand = |place: usize| &self.tree.exprs[expr.operands[place]];
-        let size = self.tree.symbols.variables[variable].ty.size();
-        let mask = size.and_then(|size| match expr.form {
-            ExprKind::Variable(_) => Some((1 << size) - 1),
-            _ if operand(0).form != ExprKind::Variable(variable) => None,
-            ExprKind::Swizzle => Some(
-                components(&expr.word)?
-                    .iter()
-                    .fold(0, |mask, index| mask | 1 << index),
-            ),
-            ExprKind::Index => 1u8.checked_shl(operand(1).value? as u32),
-            _ => None,
-        });
-        Some((variable, mask))
+    #[inline]
+    fn set(&mut self, cell: usize, mask: Mask, unwritten: Mask, reader: Option<usize>) {
+        self.lanes[cell] = self.lanes[cell] & !mask | unwritten & mask;
+        self.readers[cell] = reader;
     }
 
-    fn check_read(&self, id: ExprId, sites: &mut Sites) -> Option<String> {
-        let (variable, mut mask) = self.path(id)?;
-        let expr = &self.tree.exprs[id];
-        let stored_in = self
-            .tree
-            .parent(id)
-            .filter(|parent| parent.form == ExprKind::Assign)
-            .map(|parent| parent.operands[0]);
-        let is_color = [Some(id), stored_in]
-            .into_iter()
-            .flatten()
-            .any(|id| self.color.is_some() && self.tree.variable_of(id) == self.color);
-        if mask == Some(ALL)
-            && self.tree.checked.stage == Stage::Fragment
-            && (is_color || expr.destination.is_some())
-        {
-            mask = Some(RGB);
-        }
-        let message = format!(
-            "`{}` is read before it is written",
-            self.tree.text(&expr.span)
-        );
-        let help = "a variable does not start at zero on every GPU, so give it a value first";
-        let check = sites.check(expr.span.start, &lacks(variable, mask), message, help);
-        // Later reads of the same value are the same fault.
-        Some(format!(
-            "{check}, {} |= {}",
-            shadow(variable),
-            mask.unwrap_or(ALL)
-        ))
-    }
-
-    /// Statements for the end of `main`.
-    pub fn check_outputs(&self, sites: &mut Sites) -> String {
-        let main = self
-            .tree
-            .symbols
-            .functions
-            .iter()
-            .find(|function| function.name == "main");
-        let outputs = self
-            .needed
-            .iter()
-            .filter(|_| self.tree.checked.stage != Stage::Geometry);
-        let check = |&id: &VariableId| {
-            let Variable { name, at, .. } = &self.tree.symbols.variables[id];
-            let message =
-                format!("the output `{name}` is read after this stage, but is not written");
-            let at = at.or(main.and_then(|main| main.at)).unwrap_or(0);
-            sites.check(
-                at,
-                &self.is_unset(id),
-                message,
-                "set it on every path through `main`",
-            ) + ";"
-        };
-        outputs.map(check).collect()
-    }
-
-    /// Statements for an `EmitVertex`, after which every output is unwritten again.
-    pub fn check_vertex(&self, at: usize, sites: &mut Sites) -> String {
-        let check = |&id: &VariableId| {
-            let message = format!(
-                "the output `{}` is not written for this vertex",
-                self.tree.symbols.variables[id].name
-            );
-            let help =
-                "EmitVertex leaves every output undefined, so set each of them before each call";
-            format!(
-                "{}; {} = 0; ",
-                sites.check(at, &self.is_unset(id), message, help),
-                shadow(id)
+    /// Whether a load is of a name that its line has. The compiler also copies an `out` argument back.
+    fn is_named(&self, load: usize) -> bool {
+        let program = &self.stage.program;
+        let place = program.nodes[load].place();
+        place.is_some_and(|place| {
+            matches!(
+                program.variables[place.variable].kind,
+                VariableKind::Local | VariableKind::Global | VariableKind::Output
             )
-        };
-        self.needed.iter().map(check).collect()
+        })
     }
 
-    fn is_unset(&self, id: VariableId) -> String {
-        let variable = &self.tree.symbols.variables[id];
-        let mask = match variable.ty.size() {
-            Some(size) if self.color == Some(id) => Some(RGB & ((1 << size) - 1)),
-            _ => (variable.name == "gl_Position").then_some(ALL),
+    #[inline]
+    fn report(&self, cell: usize, lanes: Mask, faults: &mut Faults) {
+        let program = &self.stage.program;
+        let Some(reader) = self.readers[cell].filter(|_| lanes != 0) else {
+            return;
         };
-        lacks(id, mask)
+        let Some(place) = program.nodes[reader].place() else {
+            return;
+        };
+        let (variable, line) = (
+            &program.variables[place.variable],
+            program.nodes[reader].line,
+        );
+        faults.add((reader, FIRST_NUMBER), lanes, |_| {
+            let text = self
+                .stage
+                .checked
+                .text
+                .split('\n')
+                .nth(line.saturating_sub(1) as usize)
+                .unwrap_or_default();
+            let part = if place.cells.len < variable.cells.len {
+                part_in(text, &variable.name)
+            } else {
+                ""
+            };
+            let message = match variable.kind {
+                VariableKind::Result => {
+                    format!("`{}` ends without returning a value", variable.name)
+                }
+                _ => format!("`{}{part}` is read before it is written", variable.name),
+            };
+            Fault {
+                line,
+                word: variable.name.clone(),
+                key: format!("{} {}", variable.id, variable.name),
+                message,
+                help: START_WITH_A_VALUE,
+            }
+        });
+    }
+
+    /// `value` is what an output holds when the stage ends, or emits a vertex.
+    fn hand_on(&self, at: usize, output: usize, value: Cells, mask: Mask, faults: &mut Faults) {
+        let (program, needed) = (&self.stage.program, &self.needed[output]);
+        let lacking = |component: &u32| mask & self.lanes[(value.start + component) as usize];
+        faults.add((at, FIRST_NUMBER + 1 + output), needed.iter().map(lacking).fold(0, |a, b| a | b), |lane| {
+            let variable = &program.variables[program.outputs[output].0];
+            let lacks: Vec<_> = needed.iter().filter(|component| lacking(component) >> lane & 1 == 1).collect();
+            let letters = lacks.iter().filter_map(|component| "xyzw".chars().nth(**component as usize));
+            let name = match lacks.len() < needed.len() && value.len <= 4 {
+                true => format!("{}.{}", variable.name, String::from_iter(letters)),
+                false => variable.name.clone(),
+            };
+            let key = format!("output {output}");
+            if program.nodes[at].operation == Operation::Emit {
+                let help = "EmitVertex leaves every output undefined, so set each of them before each call";
+                let message = format!("the output `{name}` is not written for this vertex");
+                return Fault { line: program.nodes[at].line, word: "EmitVertex".to_owned(), key, message, help };
+            }
+            let main = || self.stage.checked.text.split('\n').position(|line| line.contains("main")).map_or(0, |at| at as u32 + 1);
+            let is_declared = variable.line > 0 && !variable.name.starts_with("gl_") && (variable.line as usize) <= self.stage.checked.origins.len();
+            let message = format!("the output `{name}` is read after this stage, but is not written");
+            Fault { line: if is_declared { variable.line } else { main() }, word: variable.name.clone(), key, message, help: "write it on every path through the shader" }
+        });
     }
 }
 
-/// GLSL that is true if any of `mask` is unwritten, or without a mask, if all of the variable is.
-fn lacks(variable: VariableId, mask: Option<u8>) -> String {
-    match mask {
-        Some(mask) => format!("({} & {mask}) != {mask}", shadow(variable)),
-        None => format!("{} == 0", shadow(variable)),
+/// Where a place is, with the lanes that have it there.
+fn starts<'a>(
+    machine: &'a Machine,
+    place: &'a Place,
+    indices: &'a [Cells],
+    mask: Mask,
+) -> impl Iterator<Item = (usize, Mask)> + 'a {
+    let is_fixed = place.indices.is_empty();
+    let each = lanes_of(if is_fixed { 0 } else { mask })
+        .map(|lane| (machine.locate(place, indices, lane), 1 << lane));
+    let each = (!is_fixed).then_some(each).into_iter().flatten();
+    is_fixed
+        .then_some((place.cells.start as usize, mask))
+        .into_iter()
+        .chain(each)
+}
+
+/// Those of an input of `len` components that a program reads, at any vertex.
+fn components_read(program: &Program, variable: usize, len: u32) -> Vec<u32> {
+    let (start, mut read) = (program.variables[variable].cells.start, Vec::new());
+    for (at, load) in program.nodes.iter().enumerate() {
+        let Some(place) = load
+            .place()
+            .filter(|place| place.variable == variable && load.result.len > 0)
+        else {
+            continue;
+        };
+        let components = |user: &Node| match &user.operation {
+            Operation::Pick(picks) => picks
+                .iter()
+                .filter(|(argument, _)| user.sources[*argument] == at)
+                .map(|(_, component)| *component)
+                .collect(),
+            _ => Vec::from_iter(0..load.result.len),
+        };
+        let users = program
+            .nodes
+            .iter()
+            .filter(|user| user.sources.contains(&at));
+        // `gl_in` holds more than positions, so its parts do not lie a position apart.
+        let offset = if load.result.len == len {
+            0
+        } else {
+            place.cells.start - start
+        };
+        read.extend(
+            users
+                .flat_map(components)
+                .map(|component| (offset + component) % len),
+        );
     }
+    read.sort_unstable();
+    read.dedup();
+    read
+}
+
+/// What follows the last mention of a name on a line, if it is `.member` or `[index]`.
+fn part_in<'t>(line: &'t str, name: &str) -> &'t str {
+    let tokens = lexer::tokens(line);
+    let part = tokens
+        .iter()
+        .rposition(|token| token.text == name)
+        .and_then(|at| {
+            let last = match lexer::text_at(&tokens, at + 1) {
+                "." => at + 2,
+                "[" => lexer::closing(&tokens, at + 1),
+                _ => return None,
+            };
+            Some(&line[tokens[at].span().end..tokens.get(last)?.span().end])
+        });
+    part.unwrap_or_default()
 }

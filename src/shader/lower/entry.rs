@@ -10,6 +10,7 @@ use super::{StageOptions, backdrop};
 use crate::shader::report::REPORTED;
 use crate::shader::spirv::{DataType, Module, Variable};
 use crate::shader::{CheckedStage, Stage};
+use crate::verdict::limits::LOOP_BUDGET;
 use crate::verdict::limits::TARGETS;
 
 /// The output that transform feedback captures, where a program ends before the fragment stage.
@@ -118,7 +119,7 @@ impl<'a> Entry<'a> {
         let mut added = Additions::default();
         self.narrow_inputs(&mut added);
         if self.has_loops && self.options.is_last {
-            let budget = self.options.purpose.loop_budget;
+            let budget = LOOP_BUDGET;
             // A fragment has to stay, to say that its budget is spent.
             glsl = glsl.replace("discard;", &format!("if ({USED} <= {budget}) discard;"));
             // The bound is no constant, or the compiler would unroll the loop.

@@ -13,13 +13,13 @@ pub(super) const USED: &str = "sg_used";
 pub(super) const BLAMED: &str = "sg_blamed";
 
 /// Gives the finding for each loop, by its number.
-pub(super) fn add(module: &mut Module, stage: &CheckedStage, budget: u32) -> Vec<Finding> {
+pub(super) fn add(module: &mut Module, stage: &CheckedStage) -> Vec<Finding> {
     let mut loops = Vec::new();
     if !module.has_loops() {
         return loops;
     }
     let mut functions = std::mem::take(&mut module.raw.functions);
-    let mut meter = Meter::new(module, budget);
+    let mut meter = Meter::new(module);
     for function in &mut functions {
         let headers: Vec<_> = function
             .blocks
@@ -86,7 +86,6 @@ fn lines(block: &Block) -> impl DoubleEndedIterator<Item = u32> {
 /// Writes the instructions that count.
 struct Meter<'m> {
     module: &'m mut Module,
-    budget: u32,
     int: Id,
     bool: Id,
     used: Id,
@@ -97,9 +96,8 @@ struct Meter<'m> {
 }
 
 impl<'m> Meter<'m> {
-    fn new(module: &'m mut Module, budget: u32) -> Meter<'m> {
+    fn new(module: &'m mut Module) -> Meter<'m> {
         Meter {
-            budget,
             int: module.int_type(),
             bool: module.define(Op::TypeBool, None, Vec::new()),
             used: counter(module, USED),
@@ -190,7 +188,7 @@ impl<'m> Meter<'m> {
         let [used, worst, blamed, start] =
             [self.used, self.worst, self.blamed, start].map(|v| self.load(v));
         let [zero, one, budget, number] =
-            [0, 1, self.budget, number].map(|value| self.module.int(value));
+            [0, 1, LOOP_BUDGET, number].map(|value| self.module.int(value));
         let (int, bool) = (self.int, self.bool);
         let cost = self.op(Op::Select, int, &[wanted, one, zero]);
         let used = self.op(Op::IAdd, int, &[used, cost]);

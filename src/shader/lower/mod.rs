@@ -45,8 +45,6 @@ pub struct Purpose {
     pub targets: u32,
     /// It draws the picture, in which a negative alpha marks the backdrop.
     pub is_picture: bool,
-    /// The passes that all loops of one invocation may make.
-    pub loop_budget: u32,
 }
 
 /// Everything besides its module that decides a stage's GLSL.
@@ -173,7 +171,7 @@ fn lower_stage(stage: &CheckedStage, options: &StageOptions) -> Result<LoweredSt
     let mut module = (*stage.module).clone();
     nested_arrays::wrap(&mut module, stage.stage);
     globals::rename_and_place(&mut module, stage, options);
-    let loops = loop_budget::add(&mut module, stage, options.purpose.loop_budget);
+    let loops = loop_budget::add(&mut module, stage);
     let entry = entry::Entry::new(stage, options, !loops.is_empty());
     entry.set_geometry_layout(&mut module);
     let glsl = cross::to_glsl(module).map_err(|cause| {

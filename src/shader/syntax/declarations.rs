@@ -19,9 +19,9 @@ impl<'a> Parser<'a> {
     pub fn globals(&mut self) -> Option<()> {
         while !self.cursor.peek(0).is_empty() {
             let (start, functions) = (self.cursor.start(), self.symbols.functions.len());
-            let initializers = self.declaration(true)?;
+            self.declaration(true)?;
             if functions == self.symbols.functions.len() {
-                self.add(StatementKind::Declaration, start, Vec::new(), initializers);
+                self.add(StatementKind::Declaration, start, Vec::new());
             }
         }
         Some(())

@@ -16,17 +16,16 @@ mod usage;
 
 use std::ops::Range;
 
-use super::{CheckedStage, Edits, Origin, Stage, lexer};
+use super::{CheckedStage, Origin, Stage};
 use cursor::Cursor;
 use expressions::Expressions;
 pub use nodes::*;
 use statements::Parser;
-pub use types::{Base, SWIZZLES, Type, components};
+pub use types::{Base, Type};
 
 /// In a template, this and an expression's number stand for that expression.
 const HOLE: &str = "sg_e";
-/// In a template, a `float` whose value is chosen later.
-pub const FREE_VALUE: &str = "sg_value";
+
 /// Exercises draw triangles.
 pub const INPUT_VERTICES: u32 = 3;
 /// Names are looked up one by one, and no exercise comes near this size.
@@ -55,11 +54,7 @@ impl<'a> Tree<'a> {
         if checked.text.len() > MAX_BYTES {
             return None;
         }
-        let supplied = format!(
-            "{} uniform float {FREE_VALUE}; {}",
-            builtins::VARIABLES,
-            checked.prelude
-        );
+        let supplied = format!("{} {}", builtins::VARIABLES, checked.prelude);
         let mut symbols = read(&supplied, Symbols::default())?.symbols;
         for variable in &mut symbols.variables {
             (variable.at, variable.initializer, variable.keyword) = (None, None, None);
@@ -179,30 +174,6 @@ impl<'a> Tree<'a> {
             copied = self.exprs[child].span.end;
         }
         (text + self.text(&(copied..expr.span.end))).replace('\n', " ")
-    }
-
-    /// Replaces each whole expression of the student's that `new` gives another text for.
-    pub fn rewrite(&self, edits: &mut Edits, new: &mut dyn FnMut(ExprId) -> String) {
-        for &id in self
-            .statements
-            .iter()
-            .flat_map(|statement| &statement.exprs)
-        {
-            let Expr { span, timing, .. } = &self.exprs[id];
-            if self.is_own(span.start) && *timing != Timing::Constant {
-                edits.replace(span.clone(), new(id));
-            }
-        }
-    }
-
-    /// The number that a `layout` gives to `key`, and its bytes.
-    pub fn layout_number(&self, key: &str) -> Option<(u32, Range<usize>)> {
-        let tokens = lexer::tokens(&self.checked.text);
-        let run = tokens
-            .windows(4)
-            .find(|run| run[0].text == key && run[1].text == "=")?;
-        let value = self.read_template(run[2].text, run[2].start)?.value?;
-        matches!(run[3].text, "," | ")").then(|| (value as u32, run[2].span()))
     }
 }
 

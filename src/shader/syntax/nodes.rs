@@ -81,8 +81,6 @@ pub struct Statement {
     pub parent: Option<StatementId>,
     /// A block's statements, the branches of an `if`, or a loop's start and then its body.
     pub children: Vec<StatementId>,
-    /// The whole expressions in the statement itself, without those of its children.
-    pub exprs: Vec<ExprId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -172,11 +170,6 @@ impl Expr {
             self.form,
             ExprKind::Member | ExprKind::Swizzle | ExprKind::Index
         )
-    }
-
-    /// Whether it is `+`, `-`, `*` or `/` between two operands.
-    pub fn is_arithmetic(&self) -> bool {
-        self.form == ExprKind::Binary && matches!(&*self.word, "+" | "-" | "*" | "/")
     }
 }
 

@@ -37,13 +37,13 @@ impl<'a> Parser<'a> {
     pub fn statement(&mut self) -> Option<StatementId> {
         self.cursor.descend()?;
         let (start, outer) = (self.cursor.start(), self.symbols.variables.len());
-        let (mut children, mut exprs) = (Vec::new(), Vec::new());
-        let shape = self.parts(&mut children, &mut exprs)?;
+        let mut children = Vec::new();
+        let shape = self.parts(&mut children)?;
         if shape != StatementKind::Declaration {
             self.close_scope(outer);
         }
         self.cursor.depth -= 1;
-        Some(self.add(shape, start, children, exprs))
+        Some(self.add(shape, start, children))
     }
 
     pub fn add(
@@ -51,7 +51,6 @@ impl<'a> Parser<'a> {
         shape: StatementKind,
         start: usize,
         children: Vec<StatementId>,
-        exprs: Vec<ExprId>,
     ) -> StatementId {
         let id = self.statements.len();
         children
@@ -62,7 +61,6 @@ impl<'a> Parser<'a> {
             span: start..self.cursor.end(),
             parent: None,
             children,
-            exprs,
         });
         id
     }
@@ -74,19 +72,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn parts(
-        &mut self,
-        children: &mut Vec<StatementId>,
-        exprs: &mut Vec<ExprId>,
-    ) -> Option<StatementKind> {
+    fn parts(&mut self, children: &mut Vec<StatementId>) -> Option<StatementKind> {
         let keyword = self.cursor.peek(0);
         let known = "{ if for while do switch case default return break continue discard";
         if !known.split(' ').any(|word| word == keyword) {
             if self.starts_declaration() {
-                exprs.extend(self.declaration(false)?);
+                self.declaration(false)?;
                 return Some(StatementKind::Declaration);
             }
-            exprs.extend(self.clause(";")?);
+            self.clause(";")?;
             return Some(StatementKind::Expression);
         }
         self.cursor.take();
@@ -99,7 +93,7 @@ impl<'a> Parser<'a> {
             }
             "if" | "while" | "switch" => {
                 self.cursor.expect("(")?;
-                exprs.extend(self.clause(")")?);
+                self.clause(")")?;
                 children.push(self.statement()?);
                 if keyword == "if" && self.cursor.eat("else") {
                     children.push(self.statement()?);
@@ -113,8 +107,8 @@ impl<'a> Parser<'a> {
             "for" => {
                 self.cursor.expect("(")?;
                 children.push(self.statement()?);
-                exprs.extend(self.clause(";")?);
-                exprs.extend(self.clause(")")?);
+                self.clause(";")?;
+                self.clause(")")?;
                 children.push(self.statement()?);
                 StatementKind::Loop
             }
@@ -122,7 +116,7 @@ impl<'a> Parser<'a> {
                 children.push(self.statement()?);
                 self.cursor.expect("while")?;
                 self.cursor.expect("(")?;
-                exprs.extend(self.clause(")")?);
+                self.clause(")")?;
                 self.cursor.expect(";")?;
                 StatementKind::Loop
             }
@@ -135,7 +129,6 @@ impl<'a> Parser<'a> {
             _ => {
                 if let Some(result) = self.clause(";")? {
                     self.exprs[result].destination = Some(self.returns);
-                    exprs.push(result);
                 }
                 StatementKind::Jump
             }

@@ -106,11 +106,6 @@ impl Type {
         (plain && self.columns == 1).then_some(self.rows)
     }
 
-    /// `float` or `vecN`.
-    pub fn is_float(self) -> bool {
-        self.base == Base::Float && self.size().is_some()
-    }
-
     /// Whether a value of this type may stand where `wanted` is expected.
     pub fn converts_to(self, wanted: Type) -> bool {
         let widened = Type {

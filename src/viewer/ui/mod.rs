@@ -1,6 +1,7 @@
 //! The interface: the course on the left, the picture over its verdict, and the tabs on the right.
 
 mod canvas;
+mod checklist;
 mod code;
 mod course;
 mod hints;

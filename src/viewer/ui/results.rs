@@ -25,6 +25,13 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
                 ui.horizontal_wrapped(|ui| parts(ui, bench));
             }
             let open = &bench.open;
+            if let Some((verdict, _)) = open
+                .verdict
+                .as_ref()
+                .filter(|(verdict, _)| !verdict.passed())
+            {
+                super::checklist::show(ui, &verdict.steps);
+            }
             let (findings, submission) = open.findings();
             let mut chosen = None;
             for finding in findings.iter().take(MOST_FINDINGS) {
@@ -67,7 +74,7 @@ fn summary(ui: &mut Ui, open: &OpenExercise) {
     let doing = match open.stage {
         Stage::Compiling => Some("Compiling…"),
         Stage::Drawing | Stage::Marking => Some("Checking…"),
-        Stage::Searching | Stage::Done => None,
+        Stage::Done => None,
     };
     match (doing, &open.verdict) {
         (Some(doing), _) => _ = ui.label(theme::strong(doing).color(theme::MUTED)),
@@ -188,7 +195,6 @@ fn advice(bench: &Workbench) -> Option<String> {
              and run `shadergym` in it."
         ),
         (Work::Given { label, .. }, ..) => format!("This is {label}, not your work."),
-        (_, Stage::Searching, _) => "Looking for the line at fault…".to_owned(),
         (_, Stage::Done, Some(Outcome::Pass)) => {
             "Every view matches. Space goes to the next exercise.".to_owned()
         }

@@ -51,11 +51,9 @@ impl Workbench<'_> {
                     self.record();
                 }
             }
-            ExerciseEvent::Marked {
-                verdict, searching, ..
-            } => {
+            ExerciseEvent::Marked { verdict, .. } => {
                 let is_the_works = verdict.is_ok();
-                open.marked(verdict, searching);
+                open.marked(verdict);
                 if is_the_works {
                     self.record();
                 }

@@ -1,0 +1,435 @@
+//! Makes the solution go wrong as the work does, so that one fault is not charged again in later steps.
+
+use super::checkpoints::{Goal, Reference, Standing};
+use super::diagnosis::{Diagnosis, Fault};
+use super::matching::{Expected, candidates};
+use super::trace::{Site, Trace};
+use crate::evaluate::{Function, LANES, Lanes, Operation};
+
+/// Of the work's values, for one checkpoint.
+const MOST_TRIED: usize = 60;
+
+/// A variant that the work shares a wrong value with.
+pub(super) struct Known {
+    pub index: usize,
+    pub reference: Reference,
+    pub standing: Standing,
+    /// The checkpoints of the present reference that it changes, other than through earlier ones.
+    pub roots: Vec<usize>,
+}
+
+impl Diagnosis<'_> {
+    /// The variant that, made in the reference too, explains the most of the work.
+    pub fn likeliest_variant(&self) -> Option<Known> {
+        let named: Vec<_> = self
+            .faults
+            .iter()
+            .filter_map(|fault| fault.mistake)
+            .collect();
+        let open = (0..self.task.exercise.variants.len())
+            .filter(|index| !self.adopted.contains(index) && !named.contains(index));
+        let own = candidates(&self.reference.trace.answer);
+        let known = open.filter_map(|index| {
+            let answer = self.task.variant([&self.adopted[..], &[index]].concat())?;
+            let reference = self.with_carried(Trace::unrun(&answer, self.chunks));
+            let standing = reference.standing(&self.work, &self.candidates);
+            let gained = self.evidence(&reference, &standing, &own, None)?;
+            let is_changed = |at: &usize| self.reference.differs_in(*at, &reference);
+            let changed: Vec<_> = (0..self.reference.checkpoints.len())
+                .filter(|at| !self.standing.is_right[*at])
+                .filter(is_changed)
+                .collect();
+            let is_root = |at: &usize| {
+                changed
+                    .iter()
+                    .all(|earlier| earlier >= at || !self.reference.behind[*at][*earlier])
+            };
+            let roots = changed.iter().copied().filter(is_root).collect();
+            Some((
+                gained,
+                Known {
+                    index,
+                    reference,
+                    standing,
+                    roots,
+                },
+            ))
+        });
+        let is_accepted = |known: &Known| self.task.exercise.variants[known.index].is_accepted();
+        let rank = |(gained, known): &(usize, Known)| {
+            let closes = known.reference.outputs_are_met(&known.standing);
+            (
+                closes,
+                if closes { 0 } else { *gained },
+                (8.0 * known.standing.closeness) as i32,
+                known.standing.is_met.iter().filter(|is| **is).count(),
+                is_accepted(known),
+                usize::MAX - known.index,
+            )
+        };
+        known.max_by_key(rank).map(|(_, known)| known)
+    }
+
+    pub fn adopt(&mut self, known: Known) {
+        if !self.task.exercise.variants[known.index].is_accepted() {
+            let step = known
+                .roots
+                .first()
+                .map_or(self.task.steps.len() - 1, |at| self.step_of(*at));
+            let site = self
+                .first_shared_with(&known.reference)
+                .or_else(|| self.last_own_value());
+            self.faults.push(Fault {
+                step,
+                place: site.and_then(|site| self.place_of(site)),
+                edit: None,
+                mistake: Some(known.index),
+            });
+        }
+        self.adopted.push(known.index);
+        self.reference = known.reference;
+    }
+
+    /// A variant that changes nothing, given the others, was only a part of one of them.
+    pub fn drop_needless_mistakes(&mut self) {
+        for index in self.adopted.clone().into_iter().rev() {
+            let others: Vec<_> = self
+                .adopted
+                .iter()
+                .copied()
+                .filter(|other| *other != index)
+                .collect();
+            let Some(answer) = self.task.variant(others.clone()) else {
+                continue;
+            };
+            let without = self.with_carried(Trace::unrun(&answer, self.chunks));
+            let mut outputs =
+                (0..without.checkpoints.len()).filter(|at| without.checkpoints[*at].is_output());
+            if !others.is_empty() && !outputs.any(|at| without.differs_in(at, &self.reference)) {
+                self.faults.retain(|fault| fault.mistake != Some(index));
+                self.standing = without.standing(&self.work, &self.candidates);
+                (self.adopted, self.reference) = (others, without);
+            }
+        }
+    }
+
+    /// Where the work first leaves the reference on its way to a value: the earliest node that gives
+    /// something which the reference has nowhere, and that leads to nothing right.
+    pub fn first_stray(&self, toward: Site) -> Option<Site> {
+        let (answer, own) = (&self.work.answer, candidates(&self.reference.trace.answer));
+        let met = self
+            .standing
+            .sites
+            .iter()
+            .flatten()
+            .filter(|site| !answer.node(**site).is_in_loop)
+            .map(|site| answer.number(*site));
+        let leads_to_right = answer.flow.behind(met.collect(), true, &[]);
+        let leads_there = answer.flow.behind(vec![answer.number(toward)], true, &[]);
+        let is_stray = |site: &Site| {
+            let (node, value) = (answer.node(*site), Expected::of(&self.work, *site));
+            let is_same = |other: &Site| {
+                self.reference.trace.answer.node(*other).result.len >= node.result.len
+                    && value.equals(&self.reference.trace, *other)
+            };
+            let is_computed =
+                node.place().is_none() && !matches!(node.operation, Operation::Pick(_));
+            is_computed
+                && answer.is_own_line(site.stage, node.line)
+                && value.varies()
+                && !own.iter().any(is_same)
+        };
+        let on_the_way = self.candidates.iter().filter(|site| {
+            site.first
+                && leads_there[answer.number(**site)]
+                && !leads_to_right[answer.number(**site)]
+        });
+        on_the_way.copied().find(is_stray)
+    }
+
+    /// The first value of the work that another reference has, and the present one has not.
+    fn first_shared_with(&self, other: &Reference) -> Option<Site> {
+        let (own, theirs) = (
+            candidates(&self.reference.trace.answer),
+            candidates(&other.trace.answer),
+        );
+        let answer = &self.work.answer;
+        let is_shared = |site: &Site| {
+            let value = Expected::of(&self.work, *site);
+            let is_in = |trace: &Trace, sites: &[Site]| {
+                sites.iter().any(|other| {
+                    trace.answer.node(*other).result.len as usize == value.len
+                        && value.equals(trace, *other)
+                })
+            };
+            is_in(&other.trace, &theirs) && !is_in(&self.reference.trace, &own)
+        };
+        let is_computed = |site: &Site| {
+            answer.is_live(*site)
+                && (answer.node(*site).place().is_none() || answer.node(*site).is_in_loop)
+        };
+        let (computed, loaded): (Vec<_>, Vec<_>) =
+            self.candidates.iter().copied().partition(is_computed);
+        computed.into_iter().chain(loaded).find(is_shared)
+    }
+
+    /// Takes each step that the work does not attempt out of the solution too. False if there is none.
+    pub fn leave_out_missing_steps(&mut self) -> bool {
+        let (before, own) = (self.carried.len(), Reference::new(self.work.clone(), &[]));
+        let missing = self
+            .attempts()
+            .into_iter()
+            .zip(&self.task.steps)
+            .filter(|(attempt, _)| attempt.is_none());
+        for key in missing.flat_map(|(_, step)| &step.keys) {
+            let Some(checkpoint) = self
+                .reference
+                .find(key)
+                .map(|at| &self.reference.checkpoints[at])
+            else {
+                continue;
+            };
+            let Goal::Value(expected) = &checkpoint.goal else {
+                continue;
+            };
+            // The starter's stand-in for the value may still be there, under the same name.
+            let kept = own
+                .find(key)
+                .map(|at| own.checkpoints[at].sites[0])
+                .filter(|site| self.work.answer.node(*site).result.len as usize == expected.len);
+            let neutral = || {
+                Some(vec![
+                    vec![
+                        [self.neutral(checkpoint.sites[0])?; LANES];
+                        expected.len
+                    ];
+                    self.chunks.len()
+                ])
+            };
+            let values = kept
+                .map(|site| self.work.values(site, expected.len))
+                .or_else(neutral);
+            if self.carried.iter().all(|(carried, _)| carried != key) {
+                self.carried
+                    .extend(values.map(|values| (key.clone(), values)));
+            }
+        }
+        let has_more = self.carried.len() > before;
+        if has_more {
+            self.reference = self.with_carried(self.reference.trace.clone());
+        }
+        has_more
+    }
+
+    /// Finds the work's own version of the first open checkpoint for which that explains a later one.
+    pub fn carry_forward(&mut self) -> bool {
+        let own = candidates(&self.reference.trace.answer);
+        let is_carried = |at: &usize| {
+            self.carried
+                .iter()
+                .any(|(key, _)| *key == self.reference.checkpoints[*at].key)
+        };
+        let mut open = self.reference.open(&self.standing);
+        open.extend(
+            (0..self.reference.checkpoints.len())
+                .filter(is_carried)
+                .filter(|at| !self.reference.checkpoints[*at].varies),
+        );
+        open.sort_unstable();
+        let found = open
+            .into_iter()
+            .find_map(|at| Some((at, self.counterpart(at, &own)?)));
+        let Some((at, (site, reference))) = found else {
+            return false;
+        };
+        let (step, key) = (self.step_of(at), self.reference.checkpoints[at].key.clone());
+        self.carried.retain(|(carried, _)| *carried != key);
+        self.carried.push((
+            key,
+            self.work.values(
+                site,
+                self.reference
+                    .trace
+                    .answer
+                    .node(self.reference.checkpoints[at].sites[0])
+                    .result
+                    .len as usize,
+            ),
+        ));
+        self.faults.push(Fault {
+            step,
+            place: self.place_of(self.first_stray(site).unwrap_or(site)),
+            edit: None,
+            mistake: None,
+        });
+        self.reference = reference;
+        true
+    }
+
+    fn counterpart(&self, at: usize, own: &[Site]) -> Option<(Site, Reference)> {
+        let checkpoint = &self.reference.checkpoints[at];
+        let Goal::Value(expected) = &checkpoint.goal else {
+            return None;
+        };
+        let (target, answer) = (checkpoint.sites[0], &self.work.answer);
+        let fits = |site: &&Site| {
+            answer.is_live(**site)
+                && [expected.len, 4].contains(&(answer.node(**site).result.len as usize))
+                && answer.node(**site).result.len as usize >= expected.len
+        };
+        let (mut trial, mut best) = (
+            self.reference.trace.clone(),
+            None::<((usize, i32), Site, Reference)>,
+        );
+        let open = self.reference.open(&self.standing);
+        let later: Vec<_> = open
+            .into_iter()
+            .filter(|later| *later != at && self.reference.behind[*later][at])
+            .collect();
+        for &site in self.candidates.iter().filter(fits).take(MOST_TRIED) {
+            trial.give(target, Some(&self.work.values(site, expected.len)));
+            trial.run(0, target.stage);
+            if !later.iter().any(|later| {
+                self.reference.checkpoints[*later].may_be_met(
+                    &trial,
+                    &self.work,
+                    &self.candidates,
+                    site,
+                )
+            }) {
+                continue;
+            }
+            trial.run_all(target.stage);
+            let reference = Reference::new(trial.clone(), &self.task.outputs);
+            let standing = reference.standing(&self.work, &self.candidates);
+            if let Some(gained) = self.evidence(&reference, &standing, own, Some(site)) {
+                let rank = (gained, standing.closeness as i32);
+                best = best
+                    .filter(|(most, ..)| *most >= rank)
+                    .or(Some((rank, site, reference)));
+            }
+        }
+        best.map(|(_, site, reference)| (site, reference))
+    }
+
+    /// How many open checkpoints another reference has right. None if it explains nothing, or spoils what was right. `own` are the present
+    /// reference's values, and `given` is one of the work's that the other was simply handed.
+    fn evidence(
+        &self,
+        other: &Reference,
+        standing: &Standing,
+        own: &[Site],
+        given: Option<Site>,
+    ) -> Option<usize> {
+        let (was_open, is_open) = (
+            self.reference.open_keys(&self.standing),
+            other.open_keys(standing),
+        );
+        let was_right = |key: &&str| {
+            self.reference.find(key).is_some_and(|at| {
+                self.standing.is_right[at] && self.reference.checkpoints[at].varies
+            })
+        };
+        if is_open.iter().any(was_right) {
+            return None;
+        }
+        let is_new = |site: &Site| {
+            let value = Expected::of(&self.work, *site);
+            let is_given = given
+                .is_some_and(|given| Expected::of(&self.work, given).is_met_by(&self.work, *site));
+            !is_given
+                && !own.iter().any(|known| {
+                    self.reference.trace.answer.node(*known).result.len as usize == value.len
+                        && value.is_met_by(&self.reference.trace, *known)
+                })
+        };
+        let was_met = |at: &usize| {
+            self.reference
+                .find(&other.checkpoints[*at].key)
+                .is_some_and(|old| self.standing.is_met[old])
+        };
+        let newly_met: Vec<_> = (0..other.checkpoints.len())
+            .filter(|at| standing.is_met[*at] && !was_met(at))
+            .collect();
+        let has_new = newly_met
+            .iter()
+            .filter_map(|at| standing.sites[*at].as_ref())
+            .any(is_new);
+        let is_telling = |at: &usize| {
+            let output = &other.checkpoints[*at];
+            let is_given = |given: Site| {
+                output
+                    .as_value(&other.trace)
+                    .is_some_and(|value| Expected::of(&self.work, given).is_start_of(&value))
+            };
+            output.is_output()
+                && !given.is_some_and(is_given)
+                && (output.varies || self.ever_right.iter().any(|key| self.task.is_earned(key)))
+        };
+        let gained = was_open
+            .iter()
+            .filter(|key| other.find(key).is_some_and(|at| standing.is_right[at]))
+            .count();
+        (has_new || newly_met.iter().any(is_telling)).then_some(gained)
+    }
+
+    /// A reference from a trace that need not have run.
+    fn with_carried(&self, mut trace: Trace) -> Reference {
+        for (key, site) in Reference::sites(&trace.answer) {
+            let values = self
+                .carried
+                .iter()
+                .find(|(carried, _)| *carried == key)
+                .map(|(_, values)| &values[..]);
+            let fits = |values: &&[Vec<Lanes>]| {
+                values[0].len() == trace.answer.node(site).result.len as usize
+            };
+            trace.give(site, values.filter(fits));
+        }
+        trace.most_work = trace.most_work.min(self.work.most_work);
+        trace.run_all(0);
+        Reference::new(trace, &self.task.outputs)
+    }
+
+    /// What leaves a value of the solution without effect: 1 for a factor, and 0 for a term or a test.
+    fn neutral(&self, site: Site) -> Option<f32> {
+        let program = self.reference.trace.answer.program(site.stage);
+        let user = |of: usize| {
+            program
+                .nodes
+                .iter()
+                .position(|node| node.sources.contains(&of))
+        };
+        let mut at = user(site.node)?;
+        if let Operation::Store(place) = &program.nodes[at].operation {
+            let is_load = |node: &crate::evaluate::Node| matches!(&node.operation, Operation::Load(read) if read.variable == place.variable);
+            at = user(at + program.nodes[at..].iter().position(is_load)?)?;
+        }
+        let is_scalar = program.nodes[site.node].result.len == 1;
+        match (&program.nodes[at].operation, program.nodes[at].function()) {
+            (_, Some(Function::Multiply)) => Some(f32::from(is_scalar)),
+            (_, Some(Function::Add | Function::Subtract)) => Some(0.0),
+            (Operation::Pick(_) | Operation::Branch { .. }, _) | (_, Some(Function::Select))
+                if is_scalar =>
+            {
+                Some(0.0)
+            }
+            _ => None,
+        }
+    }
+
+    /// The work's last computed value on the way to an output.
+    pub fn last_own_value(&self) -> Option<Site> {
+        let answer = &self.work.answer;
+        let computes = |site: &&Site| {
+            answer.is_live(**site)
+                && answer.node(**site).function().is_some()
+                && answer.is_own_line(site.stage, answer.node(**site).line)
+        };
+        self.candidates.iter().rfind(computes).copied()
+    }
+
+    pub fn place_of(&self, site: Site) -> Option<(usize, u32)> {
+        Some((site.stage, self.work.answer.own_line(site)?))
+    }
+}

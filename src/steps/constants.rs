@@ -1,0 +1,58 @@
+//! Reads work so that each number keeps the line where it is written.
+//!
+//! The compiler folds a macro or a `const` into its uses, and a wrong exponent is where it is declared.
+
+use anyhow::Result;
+
+use crate::course::Exercise;
+use crate::render;
+use crate::shader::lexer::{closing, text_at, tokens};
+use crate::shader::{CheckedStage, Edits, Submission, with_named_constants};
+
+/// Whatever does not compile that way is read as it is.
+pub(super) fn read_stages(
+    exercise: &Exercise,
+    submission: &Submission,
+) -> Result<Vec<CheckedStage>> {
+    let read = |files: &Submission| render::read_stages(exercise, files, "");
+    let stages = read(&with_named_constants(submission)).or_else(|_| read(submission))?;
+    let as_variables = |stage: CheckedStage| {
+        let is_students = exercise.is_students(exercise.slot(stage.stage));
+        let text = Some(without_const(&stage)).filter(|text| is_students && *text != stage.text);
+        text.and_then(|text| stage.edited(text, "").compile().ok())
+            .unwrap_or(stage)
+    };
+    Ok(stages.into_iter().map(as_variables).collect())
+}
+
+/// A constant that gives a size, a layout or a case has to stay one.
+fn without_const(stage: &CheckedStage) -> String {
+    let tokens = tokens(&stage.text);
+    let starts_constant = |at: &usize| {
+        tokens[*at].text == "[" && *at > 1 && tokens[at - 2].is_word()
+            || matches!(text_at(&tokens, at.wrapping_sub(1)), "layout" | "case")
+    };
+    let needed: Vec<_> = (0..tokens.len())
+        .filter(starts_constant)
+        .flat_map(|at| &tokens[at..=closing(&tokens, at)])
+        .map(|token| token.text)
+        .collect();
+    let mut edits = Edits::default();
+    for (at, token) in tokens
+        .iter()
+        .enumerate()
+        .filter(|(_, token)| token.text == "const")
+    {
+        let declared = tokens[at..]
+            .iter()
+            .take_while(|token| token.text != ";" && token.text != "{");
+        if !declared
+            .into_iter()
+            .any(|word| word.is_word() && needed.contains(&word.text))
+            && stage.origin(token.start).is_none_or(|origin| origin.own)
+        {
+            edits.replace(token.span(), "     ");
+        }
+    }
+    edits.apply(&stage.text)
+}

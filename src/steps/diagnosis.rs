@@ -1,0 +1,271 @@
+//! Takes the faults of a piece of work out one at a time, until it and the solution agree.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use super::attempts;
+use super::carrying::Known;
+use super::checkpoints::{Reference, Standing};
+use super::edits::{self, Edit, Slip};
+use super::matching::candidates;
+use super::repair::{Mend, Repair};
+use super::task::Task;
+use super::trace::{Answer, Site, Trace};
+use crate::evaluate::Chunk;
+
+const MOST_FAULTS: usize = 10;
+/// In nodes run: this much, and this many runs of the solution on one chunk.
+const LEAST_BUDGET: u64 = 30_000_000;
+const BUDGET_RUNS: u64 = 3000;
+/// An edit may make a loop endless. It is stopped at this many times the longest run without it.
+const SLOWDOWN: u64 = 3;
+/// Where a known mistake explains everything, an edit serves only to find its line.
+const LINE_ONLY_COST: i32 = 20;
+
+pub(super) struct Fault {
+    pub step: usize,
+    /// The stage, and the line of its text.
+    pub place: Option<(usize, u32)>,
+    /// What mends it, if a small edit does.
+    pub edit: Option<Edit>,
+    /// The variant that it is.
+    pub mistake: Option<usize>,
+}
+
+pub(super) struct Diagnosis<'t> {
+    pub task: &'t Task,
+    pub chunks: &'t [Chunk],
+    /// With the edits found so far.
+    pub work: Trace,
+    pub candidates: Vec<Site>,
+    /// With the known mistakes found so far, and the values carried forward.
+    pub reference: Reference,
+    pub standing: Standing,
+    pub faults: Vec<Fault>,
+    /// The checkpoints that have been right at any time, with where the work had each.
+    pub ever_right: HashSet<String>,
+    pub adopted: Vec<usize>,
+    /// By checkpoint, for each chunk.
+    pub carried: Vec<(String, Vec<Vec<crate::evaluate::Lanes>>)>,
+    pub has_run_out: bool,
+}
+
+impl<'t> Diagnosis<'t> {
+    pub fn new(task: &'t Task, work: &Rc<Answer>, chunks: &'t [Chunk]) -> Diagnosis<'t> {
+        let (reference, mut work) = (
+            task.reference(&task.solution, chunks),
+            Trace::new(work, chunks),
+        );
+        work.most_work = SLOWDOWN * work.longest_run().max(reference.trace.longest_run()) + 2000;
+        let candidates = candidates(&work.answer);
+        let standing = reference.standing(&work, &candidates);
+        let (faults, adopted, carried) = Default::default();
+        let mut diagnosis = Diagnosis {
+            task,
+            chunks,
+            work,
+            candidates,
+            reference,
+            standing,
+            faults,
+            ever_right: HashSet::new(),
+            adopted,
+            carried,
+            has_run_out: false,
+        };
+        diagnosis.update();
+        diagnosis
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.reference.outputs_are_met(&self.standing)
+    }
+
+    pub fn run(&mut self) {
+        let (task, answer) = (self.task, self.work.answer.clone());
+        let list = || {
+            edits::list(&answer, &task.numbers, &|stage, line| {
+                task.starter_line(&answer, stage, line) == Some(true)
+            })
+        };
+        let budget = LEAST_BUDGET + BUDGET_RUNS * self.reference.trace.longest_run();
+        let mut repair = Repair::new(
+            &self.work,
+            if self.is_closed() { Vec::new() } else { list() },
+            budget,
+        );
+        while !self.is_closed() && self.faults.len() < MOST_FAULTS {
+            let known = self.likeliest_variant();
+            let explains_all = known
+                .as_ref()
+                .is_some_and(|known| known.reference.outputs_are_met(&known.standing));
+            let is_reading = known
+                .as_ref()
+                .is_some_and(|known| task.exercise.variants[known.index].is_accepted());
+            let most_cost = if is_reading {
+                0
+            } else if explains_all {
+                LINE_ONLY_COST
+            } else {
+                i32::MAX
+            };
+            let mend = repair.search(
+                &self.work,
+                &self.reference,
+                &self.candidates,
+                &self.standing,
+                most_cost,
+            );
+            let closes = |mend: &Mend| self.reference.outputs_are_met(&mend.standing);
+            let undoes = |mend: &Mend, known: &Known| {
+                known.roots.iter().all(|at| mend.gained.contains(at)) && !known.roots.is_empty()
+            };
+            // A mistake may hide other faults, so it is mended rather than copied where an edit undoes it.
+            let mend = mend.filter(|mend| {
+                !explains_all
+                    || closes(mend)
+                    || known.as_ref().is_some_and(|known| undoes(mend, known))
+            });
+            // Dropping a factor may only lay bare a value that the student has folded into a later one.
+            let is_sure = |mend: &Mend| {
+                !mend.gained.is_empty() && (mend.edit.slip != Slip::Extra || closes(mend))
+            };
+            match (mend, known) {
+                (Some(mend), known) if is_sure(&mend) => {
+                    let is_same = |known: &Known| {
+                        undoes(&mend, known)
+                            && self.step_of(known.roots[0]) == self.step_of(mend.gained[0])
+                    };
+                    let named = known.filter(|known| explains_all || is_same(known));
+                    self.mend(&repair, mend, named.map(|known| known.index));
+                }
+                (_, Some(known)) => self.adopt(known),
+                _ if self.leave_out_missing_steps() => {}
+                (Some(mend), None) if !mend.gained.is_empty() => self.mend(&repair, mend, None),
+                _ if self.carry_forward() => {}
+                (Some(nearer), None) => self.mend(&repair, nearer, None),
+                (None, None) => break,
+            }
+            self.update();
+        }
+        self.has_run_out = repair.has_run_out;
+        self.drop_needless_mistakes();
+        if self.is_closed() {
+            self.drop_needless_edits(&repair);
+        }
+    }
+
+    pub fn step_of(&self, checkpoint: usize) -> usize {
+        let owner = self
+            .task
+            .owners
+            .get(&self.reference.checkpoints[checkpoint].key);
+        owner.copied().unwrap_or(self.task.steps.len() - 1)
+    }
+
+    /// Whether the step's value has been right. One that is carried forward does not count.
+    pub fn is_right(&self, step: usize) -> bool {
+        self.task.steps[step]
+            .keys
+            .iter()
+            .all(|key| self.ever_right.contains(key))
+    }
+
+    /// For each step, none if it is not attempted, and else the node that best shows that it is.
+    pub fn attempts(&self) -> Vec<Option<Option<Site>>> {
+        let (steps, answer, starter) = (&self.task.steps, &self.work.answer, &self.task.starter);
+        let mut left = attempts::ingredients(answer, answer.sites());
+        if !Rc::ptr_eq(starter, &self.task.solution) {
+            attempts::remove(&mut left, &attempts::ingredients(starter, starter.sites()));
+        }
+        let is_plainly_right = |step: &usize| {
+            self.is_right(*step)
+                && self
+                    .faults
+                    .iter()
+                    .all(|fault| fault.step != *step || fault.edit.is_some())
+        };
+        (0..steps.len())
+            .filter(is_plainly_right)
+            .for_each(|step| attempts::remove_counted(&mut left, &steps[step].ingredients));
+        // Work that puts right values on screen has tried to put them together.
+        let has_begun = (0..steps.len()).any(|step| steps[step].share > 0.0 && self.is_right(step));
+        let is_sum = |step: usize| step + 1 == steps.len() && steps.len() > 3 && has_begun;
+        let attempt = |step: usize| {
+            if is_plainly_right(&step) {
+                Some(None)
+            } else {
+                attempts::take(&mut left, &steps[step].ingredients).or(is_sum(step).then_some(None))
+            }
+        };
+        (0..steps.len()).map(attempt).collect()
+    }
+
+    fn update(&mut self) {
+        self.standing = self.reference.standing(&self.work, &self.candidates);
+        let is_carried = |key: &String| self.carried.iter().any(|(carried, _)| carried == key);
+        let right = self
+            .reference
+            .checkpoints
+            .iter()
+            .zip(&self.standing.is_right)
+            .filter(|(_, is_right)| **is_right);
+        self.ever_right.extend(
+            right
+                .map(|(checkpoint, _)| checkpoint.key.clone())
+                .filter(|key| !is_carried(key)),
+        );
+    }
+
+    fn mend(&mut self, repair: &Repair, Mend { edit, gained, .. }: Mend, mistake: Option<usize>) {
+        // The fault is in the first checkpoint that the edit itself makes right.
+        let first = gained
+            .first()
+            .or(self.reference.open(&self.standing).first())
+            .copied();
+        let step = first.map_or(self.task.steps.len() - 1, |at| self.step_of(at));
+        repair.apply(&mut self.work, &edit);
+        self.work.run_all(edit.site.stage);
+        self.faults.push(Fault {
+            step,
+            place: Some((edit.site.stage, edit.line)),
+            edit: Some(edit),
+            mistake,
+        });
+    }
+
+    /// An edit that only made some value look like the solution's is no fault.
+    fn drop_needless_edits(&mut self, repair: &Repair) {
+        for at in (0..self.faults.len())
+            .rev()
+            .filter(|_| self.faults.len() > 1)
+            .collect::<Vec<_>>()
+        {
+            if self.faults[at].edit.is_none() {
+                continue;
+            }
+            let mut without = self.work.clone();
+            without.patches.fill(Default::default());
+            let others = self
+                .faults
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != at);
+            others
+                .filter_map(|(_, fault)| fault.edit.as_ref())
+                .for_each(|edit| _ = repair.apply(&mut without, edit));
+            without.run_all(0);
+            let standing = self.reference.standing(&without, &self.candidates);
+            if self.reference.outputs_are_met(&standing)
+                && standing.closeness >= self.standing.closeness - 0.5
+                && self
+                    .faults
+                    .iter()
+                    .all(|fault| fault.edit.is_some() || fault.mistake.is_some())
+            {
+                self.faults.remove(at);
+                (self.work, self.standing) = (without, standing);
+            }
+        }
+    }
+}

@@ -1,0 +1,411 @@
+//! Adds the faults of a piece of work up to a share of the points, a checklist and findings.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::diagnosis::{Diagnosis, Fault};
+use super::sample::Pixels;
+use super::task::Task;
+use super::trace::{Site, Trace};
+use super::{constants, matching};
+use crate::course::Role;
+use crate::shader::Submission;
+use crate::verdict::{Finding, Kind, StepResult, StepState, round_points};
+
+/// A fault costs this share of all the points, and this share of its step's besides. A teaching
+/// assistant takes about as much off for a slip in a small step as in a large one.
+const FAULT_COST: f64 = 0.14;
+const FAULT_COST_OF_STEP: f64 = 0.13;
+/// Further faults in one step cost less each.
+const FURTHER_FAULTS: f64 = 0.8;
+/// A fault that no small edit mends counts as this many slips.
+const WRONG_ATTEMPT: f64 = 1.4;
+/// So does a step that an unexplained fault before it hides.
+const HIDDEN: f64 = 0.5;
+/// The most of its points that a step loses, if it is attempted at all.
+const MOST_LOST_TO_SLIPS: f64 = 0.75;
+const MOST_LOST: f64 = 0.85;
+const MOST_LOST_IN_DOUBT: f64 = 0.65;
+/// The most for values that never reach the output, and for a picture of one colour without any.
+const UNUSED_SHARE: f64 = 0.5;
+const FLAT_SHARE: f64 = 0.1;
+/// With this many times the solution's values lying unused, one that is right is a guess.
+const GUESSES: usize = 3;
+/// Real work that earns less than this is worth a look.
+const DOUBTFUL_SHARE: f64 = 0.3;
+
+const PROBE: &str = "compare it with the lesson, or look at its values with `shadergym probe`";
+
+/// What steps make of a piece of work.
+pub struct Assessment {
+    /// Of the points of each view that fails.
+    pub share: f64,
+    pub steps: Vec<StepResult>,
+    /// Known mistakes and suspect lines.
+    pub findings: Vec<Finding>,
+    /// Why the mark is not to be relied on.
+    pub doubt: Option<&'static str>,
+}
+
+impl Task {
+    /// The checklist of work whose pictures pass.
+    pub fn all_right(&self) -> Vec<StepResult> {
+        (0..self.steps.len())
+            .filter_map(|step| self.result(step, StepState::Right, 0.0))
+            .collect()
+    }
+
+    /// Work that still draws the starter's picture earns only for values that it computes besides.
+    pub fn assess(
+        &self,
+        submission: &Submission,
+        views: &[Pixels],
+        is_starters_picture: bool,
+    ) -> Result<Assessment> {
+        let work = Rc::new(self.answer(constants::read_stages(&self.exercise, submission)?)?);
+        let sample = self.sample(&work, views, true)?;
+        let mut diagnosis = Diagnosis::new(self, &work, &sample.chunks);
+        let (untouched, unused) = (diagnosis.work.clone(), diagnosis.unused_steps());
+        let reaches_output = diagnosis.reaches_output();
+        if !is_starters_picture {
+            diagnosis.run();
+        }
+        let mut assessment = diagnosis.add_up(&unused, is_starters_picture);
+        let has_earned = (0..self.steps.len()).any(|step| {
+            self.steps[step].share > 0.0 && diagnosis.is_right(step) && diagnosis.has_value(step)
+        });
+        let is_flat = diagnosis.is_flat(&untouched);
+        let most = if is_flat && !has_earned {
+            FLAT_SHARE
+        } else if reaches_output {
+            1.0
+        } else {
+            UNUSED_SHARE
+        };
+        if assessment.share > most {
+            let scale = most / assessment.share;
+            assessment
+                .steps
+                .iter_mut()
+                .for_each(|step| step.points = round_points(step.points * scale));
+            assessment.share = most;
+        }
+        assessment.doubt = match () {
+            _ if is_starters_picture || is_flat && !has_earned => None,
+            _ if sample.is_doubtful => {
+                Some("the driver draws this differently from how its code reads")
+            }
+            _ if diagnosis.has_run_out && !diagnosis.is_closed() => {
+                Some("the search for faults ran out of its budget")
+            }
+            _ if !diagnosis.is_closed() => Some("more is wrong than these steps could tell apart"),
+            _ if assessment
+                .steps
+                .iter()
+                .all(|step| step.state == StepState::Right) =>
+            {
+                Some("every step looks right, and yet the picture differs")
+            }
+            _ if assessment.share < DOUBTFUL_SHARE => {
+                Some("little of this work could be matched with the task")
+            }
+            _ => None,
+        };
+        Ok(assessment)
+    }
+
+    /// None for a step that the starter does.
+    fn result(&self, step: usize, state: StepState, lost: f64) -> Option<StepResult> {
+        let (step, total) = (&self.steps[step], self.exercise.max_points());
+        (step.share > 0.0).then(|| StepResult {
+            name: step.name.clone(),
+            state,
+            points: round_points((step.share - lost) * total),
+            max_points: round_points(step.share * total),
+            file: None,
+            line: None,
+            note: None,
+        })
+    }
+}
+
+impl Diagnosis<'_> {
+    fn add_up(&self, unused: &[Option<Site>], is_starters_picture: bool) -> Assessment {
+        let (task, attempts) = (self.task, self.attempts());
+        let mut assessment = Assessment {
+            share: 1.0,
+            steps: Vec::new(),
+            findings: Vec::new(),
+            doubt: None,
+        };
+        let mut shown = Vec::new();
+        // The edit that brings an unused value in is not a second fault.
+        let mut forgiven = unused.iter().flatten().count();
+        for (number, step) in task.steps.iter().enumerate() {
+            // A fault in what the starter gave is charged to the next step that counts.
+            let faults: Vec<_> = self
+                .faults
+                .iter()
+                .filter(|fault| task.charged(fault.step) == number)
+                .collect();
+            let is_placeholder = |fault: &&Fault| {
+                fault.edit.as_ref().is_some_and(|edit| {
+                    edit.slip != super::edits::Slip::Emission
+                        && task.starter_line(&self.work.answer, edit.site.stage, edit.line)
+                            == Some(false)
+                })
+            };
+            let is_right = self.is_right(number)
+                || faults.iter().any(|fault| fault.mistake.is_some()) && self.is_closed();
+            let wrong = faults
+                .iter()
+                .filter(|fault| fault.edit.is_none() && fault.mistake.is_none())
+                .count();
+            let mut slips = faults.len() - wrong;
+            if unused[number].is_none()
+                && slips > 0
+                && forgiven > 0
+                && unused[..number].iter().any(Option::is_some)
+            {
+                (slips, forgiven) = (slips - 1, forgiven - 1);
+            }
+            let is_hidden = !is_right && wrong == 0 && self.is_hidden(number);
+            let count = slips as f64
+                + WRONG_ATTEMPT * wrong as f64
+                + if is_hidden {
+                    HIDDEN
+                } else {
+                    f64::from(!is_right && wrong == 0) * WRONG_ATTEMPT
+                };
+            let cost = (FAULT_COST + FAULT_COST_OF_STEP * step.share)
+                * count.min(count.powf(FURTHER_FAULTS));
+            let is_missing = attempts[number].is_none()
+                || !faults.is_empty() && faults.iter().all(is_placeholder)
+                || is_starters_picture && !is_right;
+            let (state, lost, note) = match () {
+                _ if unused[number].is_some() => (
+                    StepState::Slipped,
+                    UNUSED_SHARE * step.share,
+                    Some("it is computed, and never reaches the output"),
+                ),
+                _ if is_missing => (StepState::Missing, step.share, None),
+                _ if is_right && wrong == 0 && faults.is_empty() => (StepState::Right, 0.0, None),
+                _ if is_right && wrong == 0 => (
+                    StepState::Slipped,
+                    cost.min(MOST_LOST_TO_SLIPS * step.share),
+                    None,
+                ),
+                _ => (
+                    StepState::Wrong,
+                    cost.min(
+                        if self.is_closed() {
+                            MOST_LOST
+                        } else {
+                            MOST_LOST_IN_DOUBT
+                        } * step.share,
+                    ),
+                    is_hidden.then_some("it cannot be checked until the step before it is right"),
+                ),
+            };
+            // A step that is wrong for no known cause is shown where it most plainly is attempted.
+            let guessed = (state == StepState::Wrong && faults.is_empty() && !is_hidden)
+                .then(|| attempts[number].flatten().or_else(|| self.last_own_value()))
+                .flatten()
+                .map(|site| self.first_stray(site).unwrap_or(site));
+            let message = format!(
+                "{}: the work first parts from a right answer at this line",
+                step.name
+            );
+            let guess = guessed
+                .and_then(|site| self.place_of(site))
+                .map(|place| self.finding(Kind::SuspectLine, place, &message));
+            assessment.findings.extend(
+                guess
+                    .filter(|guess| guess.line.is_some() && self.faults.is_empty())
+                    .map(|guess| guess.with_help(PROBE)),
+            );
+            let places = faults.iter().filter_map(|fault| fault.place).chain(
+                unused[number]
+                    .or(guessed)
+                    .and_then(|site| self.place_of(site)),
+            );
+            let place = places
+                .into_iter()
+                .next()
+                .filter(|_| state != StepState::Missing)
+                .map(|place| self.finding(Kind::SuspectLine, place, ""));
+            assessment.share -= lost;
+            assessment
+                .steps
+                .extend(task.result(number, state, lost).map(|mut result| {
+                    (result.file, result.line) = place
+                        .filter(|place| place.line.is_some())
+                        .map_or((None, None), |place| (place.file, place.line));
+                    result.note = note.map(str::to_owned);
+                    result
+                }));
+            shown.push(state != StepState::Missing || step.share == 0.0);
+        }
+        assessment.share = assessment.share.max(0.0);
+        for finding in self
+            .faults
+            .iter()
+            .filter_map(|fault| self.describe(fault, shown[task.charged(fault.step)]))
+        {
+            let is_told =
+                |other: &Finding| (&other.file, other.line) == (&finding.file, finding.line);
+            if finding.mistake.is_some() || !assessment.findings.iter().any(is_told) {
+                assessment.findings.push(finding);
+            }
+        }
+        assessment
+    }
+
+    /// It never tells the edit, or a value of the solution. A missing step has no line.
+    fn describe(&self, fault: &Fault, has_line: bool) -> Option<Finding> {
+        let step = &self.task.steps[self.task.charged(fault.step)].name;
+        let place = fault.place.filter(|_| has_line);
+        if let Some(variant) = fault
+            .mistake
+            .map(|index| &self.task.exercise.variants[index])
+            && let Role::Mistake { feedback, .. } = &variant.role
+        {
+            let finding = place.map_or(Finding::new(Kind::Mistake, feedback), |place| {
+                self.finding(Kind::Mistake, place, feedback)
+            });
+            return Some(Finding {
+                mistake: Some(variant.name.clone()),
+                ..finding
+            });
+        }
+        let message = match &fault.edit {
+            Some(edit) => format!(
+                "{step}: one small edit of this line mends it; the slip looks like {}",
+                edit.slip.description()
+            ),
+            None => format!(
+                "{step}: its value goes wrong at this line or soon after; what is made of it is right"
+            ),
+        };
+        let finding = self.finding(Kind::SuspectLine, place?, &message);
+        finding.line.map(|_| finding.with_help(PROBE))
+    }
+
+    fn finding(&self, kind: Kind, (stage, line): (usize, u32), message: &str) -> Finding {
+        let checked = &self.work.answer.bound.pass.stages[stage].checked;
+        Finding {
+            column: None,
+            ..checked.finding(kind, checked.offset_near(line, |_| false), message)
+        }
+    }
+
+    /// Whether a step depends on an open checkpoint of an earlier one.
+    fn is_hidden(&self, step: usize) -> bool {
+        let (reference, open) = (&self.reference, self.reference.open(&self.standing));
+        let own = self.task.steps[step]
+            .keys
+            .iter()
+            .filter_map(|key| reference.find(key));
+        own.into_iter().any(|at| {
+            open.iter().any(|earlier| {
+                reference.behind[at][*earlier]
+                    && self.step_of(*earlier) < step
+                    && !self.is_right(self.step_of(*earlier))
+            })
+        })
+    }
+
+    /// Whether some value of the step varies in the reference, so that being right says something.
+    fn has_value(&self, step: usize) -> bool {
+        self.task.steps[step].keys.iter().any(|key| {
+            self.reference
+                .find(key)
+                .is_none_or(|at| self.reference.checkpoints[at].varies)
+        })
+    }
+
+    /// For each step that only unused values of the work have right, one of them.
+    fn unused_steps(&mut self) -> Vec<Option<Site>> {
+        let answer = self.work.answer.clone();
+        let live: Vec<_> = self
+            .candidates
+            .iter()
+            .copied()
+            .filter(|site| answer.is_live(*site))
+            .collect();
+        let in_use = self.reference.standing(&self.work, &live);
+        if self.candidates.len() - live.len()
+            > GUESSES * matching::candidates(&self.task.solution).len()
+        {
+            (self.candidates, self.standing) = (live, in_use.clone());
+            self.ever_right.retain(|key| {
+                self.reference
+                    .find(key)
+                    .is_some_and(|at| in_use.is_right[at])
+            });
+        }
+        let unused = |step: usize| {
+            let values: Vec<_> = self.task.steps[step]
+                .keys
+                .iter()
+                .filter_map(|key| self.reference.find(key))
+                .collect();
+            let is_unused = self.is_right(step) && values.iter().all(|at| !in_use.is_right[*at]);
+            let shows = |other: &usize| values.iter().any(|at| self.reference.behind[*other][*at]);
+            (0..in_use.is_right.len())
+                .filter(shows)
+                .find_map(|other| self.standing.sites[other])
+                .filter(|_| is_unused)
+        };
+        (0..self.task.steps.len()).map(unused).collect()
+    }
+
+    /// Whether changing the values that the work has right changes any output, if it has some.
+    fn reaches_output(&self) -> bool {
+        let earned = (0..self.standing.sites.len())
+            .filter(|at| self.task.is_earned(&self.reference.checkpoints[*at].key));
+        let sites: Vec<_> = earned.filter_map(|at| self.standing.sites[at]).collect();
+        let mut changed = self.work.clone();
+        for site in &sites {
+            let mut values = self
+                .work
+                .values(*site, self.work.answer.node(*site).result.len as usize);
+            values
+                .iter_mut()
+                .flatten()
+                .flatten()
+                .for_each(|value| *value = 0.6 * *value + 0.23);
+            changed.give(*site, Some(&values));
+        }
+        changed.run_all(0);
+        let differs = |chunk: usize| {
+            self.task.outputs.iter().any(|(_, output)| {
+                output
+                    .agreement(
+                        &output.read(&self.work, chunk),
+                        &output.read(&changed, chunk),
+                    )
+                    .1
+                    != 0
+            })
+        };
+        sites.is_empty() || (0..self.chunks.len()).any(differs)
+    }
+
+    /// Whether the work gives one colour everywhere.
+    fn is_flat(&self, work: &Trace) -> bool {
+        let mut colors = self
+            .task
+            .outputs
+            .iter()
+            .filter(|(_, output)| matches!(output, super::outputs::Output::Color { .. }))
+            .peekable();
+        colors.peek().is_some()
+            && colors.all(|(_, output)| {
+                let first = std::array::from_fn(|_| output.read(work, 0)[0].clone());
+                (0..self.chunks.len())
+                    .all(|chunk| output.agreement(&first, &output.read(work, chunk)).1 == 0)
+            })
+    }
+}

@@ -1,0 +1,27 @@
+//! Marks wrong work by the steps of its task, and finds the line of each fault. docs/grading.md has the rules.
+//!
+//! Both shaders are run at the same [`sample`] of points. The solution's [`checkpoints`] are sought
+//! among the student's values. While some are not found, [`diagnosis`] takes one fault out at a time:
+//! by a small edit of the student's program, by a known mistake made in the solution too, or by
+//! carrying the student's value on in the solution. [`marking`] adds the faults up.
+
+mod attempts;
+mod carrying;
+mod checkpoints;
+mod constants;
+mod diagnosis;
+mod edits;
+mod marking;
+mod matching;
+mod outputs;
+mod plan;
+mod repair;
+mod sample;
+mod screen;
+mod task;
+mod trace;
+
+pub use marking::Assessment;
+pub use sample::Pixels;
+pub use screen::Screen;
+pub use task::Task;

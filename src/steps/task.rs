@@ -1,0 +1,351 @@
+//! An exercise under one seed, ready to hold any student's work against: its answers and its steps.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::num::NonZeroUsize;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, anyhow};
+use lru::LruCache;
+
+use super::checkpoints::Reference;
+use super::edits::Numbers;
+use super::outputs::Output;
+use super::plan::{self, Step};
+use super::sample::{self, Pixels};
+use super::trace::{Answer, Trace};
+use crate::course::Exercise;
+use crate::evaluate::{Chunk, LANES, Operation, Pass, Scene, Shape, Visibility, int, lanes_of};
+use crate::render::read_stages;
+use crate::shader::{CheckedStage, Stage, Submission, unmangle};
+
+const VARIANTS_KEPT: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+/// A right variant that differs on fewer lanes than this only marks where right answers part.
+const LOCAL_SHARE: f32 = 0.3;
+/// Between the evaluator and the driver, in the picture's units.
+const AGREEMENT: f32 = 3.0 / 255.0;
+
+pub struct Task {
+    pub(super) exercise: Exercise,
+    pub scene: Rc<Scene>,
+    /// Of the solution.
+    pub visibility: Rc<Visibility>,
+    pub(super) solution: Rc<Answer>,
+    /// Each with its name in the solution.
+    pub(super) outputs: Vec<(String, Output)>,
+    pub(super) steps: Vec<Step>,
+    /// The step of each checkpoint.
+    pub(super) owners: HashMap<String, usize>,
+    /// Those that are the same at every point, and those that the starter has right.
+    pub(super) constant_keys: HashSet<String>,
+    given_keys: HashSet<String>,
+    pub(super) numbers: Numbers,
+    pub(super) starter: Rc<Answer>,
+    /// Without their spaces: the starter's lines, and whether the solution keeps each.
+    starter_lines: HashMap<String, bool>,
+    /// None where the edits overlap, or do not compile together.
+    variants: RefCell<LruCache<Vec<usize>, Option<Rc<Answer>>>>,
+}
+
+/// The points that a work is compared at.
+pub(super) struct Sample {
+    pub chunks: Vec<Chunk>,
+    /// The evaluator's colours for the work are not the driver's.
+    pub is_doubtful: bool,
+}
+
+fn squeezed(line: &str) -> String {
+    line.split("//")
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect()
+}
+
+impl Task {
+    /// `views` have no wrong pixels.
+    pub fn new(exercise: &Exercise, scene: Rc<Scene>, views: &[Pixels]) -> Result<Task> {
+        let read = |files: &Submission| answer(exercise, &scene, read_stages(exercise, files, "")?);
+        let (solution_files, starter_files) = (exercise.solution()?, exercise.starter()?);
+        let solution = Rc::new(read(&solution_files).context("the solution")?);
+        let lines = |files: &Submission| {
+            files
+                .files()
+                .flat_map(|file| file.text().lines().map(squeezed).collect::<Vec<_>>())
+                .collect::<HashSet<_>>()
+        };
+        let kept = lines(&solution_files);
+        let mut task = Task {
+            exercise: exercise.clone(),
+            visibility: Rc::new(Visibility::of(&solution.bound, views.len())),
+            outputs: outputs(exercise, &solution),
+            steps: Vec::new(),
+            owners: HashMap::new(),
+            constant_keys: HashSet::new(),
+            given_keys: HashSet::new(),
+            numbers: numbers(&solution),
+            // A starter need not compile.
+            starter: read(&starter_files).map_or_else(|_| solution.clone(), Rc::new),
+            starter_lines: lines(&starter_files)
+                .into_iter()
+                .map(|line| (line.clone(), kept.contains(&line)))
+                .collect(),
+            variants: RefCell::new(LruCache::new(VARIANTS_KEPT)),
+            solution,
+            scene,
+        };
+        let chunks = task.sample(&task.solution, views, false)?.chunks;
+        let starter = (!Rc::ptr_eq(&task.starter, &task.solution))
+            .then(|| Trace::new(&task.starter, &chunks));
+        let reference = task.reference(&task.solution, &chunks);
+        let is_given = plan::given(&reference, starter.as_ref());
+        for (checkpoint, is_given) in reference.checkpoints.iter().zip(&is_given) {
+            task.constant_keys.extend(
+                (!checkpoint.varies && !checkpoint.is_output()).then(|| checkpoint.key.clone()),
+            );
+            task.given_keys
+                .extend(is_given.then(|| checkpoint.key.clone()));
+        }
+        (task.steps, task.owners) = plan::steps(exercise, &reference, starter.as_ref(), &is_given)?;
+        Ok(task)
+    }
+
+    /// Whether having a checkpoint right is the student's own doing.
+    pub(super) fn is_earned(&self, key: &str) -> bool {
+        !self.given_keys.contains(key) && !self.constant_keys.contains(key)
+    }
+
+    /// The step that pays for a fault in this one: itself, unless the starter does it.
+    pub(super) fn charged(&self, step: usize) -> usize {
+        let mut nearest = (step..self.steps.len()).chain((0..step).rev());
+        nearest
+            .find(|other| self.steps[*other].share > 0.0)
+            .unwrap_or(step)
+    }
+
+    pub(super) fn answer(&self, stages: Vec<CheckedStage>) -> Result<Answer> {
+        answer(&self.exercise, &self.scene, stages)
+    }
+
+    pub(super) fn reference(&self, answer: &Rc<Answer>, chunks: &[Chunk]) -> Reference {
+        Reference::new(Trace::new(answer, chunks), &self.outputs)
+    }
+
+    /// The solution with the edits of these variants.
+    pub(super) fn variant(&self, mut indices: Vec<usize>) -> Option<Rc<Answer>> {
+        indices.sort_unstable();
+        let read = || {
+            let stages =
+                read_stages(&self.exercise, &self.exercise.variant(&indices).ok()?, "").ok()?;
+            self.answer(stages).ok().map(Rc::new)
+        };
+        self.variants
+            .borrow_mut()
+            .get_or_insert(indices.clone(), read)
+            .clone()
+    }
+
+    /// None if a line of the work is not the starter's, and else whether the solution keeps it.
+    pub(super) fn starter_line(&self, work: &Answer, stage: usize, line: u32) -> Option<bool> {
+        let origin = work.bound.pass.stages[stage]
+            .checked
+            .origins
+            .get(line.checked_sub(1)? as usize)?;
+        self.starter_lines.get(&squeezed(&origin.source)).copied()
+    }
+
+    /// Leaves out the points where the evaluator and the driver differ, and those where right answers do.
+    pub(super) fn sample(
+        &self,
+        work: &Rc<Answer>,
+        views: &[Pixels],
+        is_drawn: bool,
+    ) -> Result<Sample> {
+        let group =
+            if work.bound.pass.has_derivatives() || self.solution.bound.pass.has_derivatives() {
+                4
+            } else {
+                1
+            };
+        let chunks = sample::choose(&self.visibility, views, group);
+        let (solution, lanes) = (Trace::new(&self.solution, &chunks), chunks.len() * LANES);
+        let differing = |other: &Trace, outputs: &dyn Fn(&Output) -> bool| {
+            let mut differs = vec![false; lanes];
+            for (chunk, (_, output)) in (0..chunks.len())
+                .flat_map(|chunk| self.outputs.iter().map(move |output| (chunk, output)))
+                .filter(|(_, (_, output))| outputs(output))
+            {
+                let (_, mask) =
+                    output.agreement(&output.read(&solution, chunk), &output.read(other, chunk));
+                lanes_of(mask).for_each(|lane| differs[chunk * LANES + lane] = true);
+            }
+            differs
+        };
+        let mut unfit = self.unlike_driver(&solution, views, 0, group);
+        let mut is_doubtful = false;
+        let mut add = |more: Vec<bool>, most: f32| {
+            let is_few = more.iter().filter(|lane| **lane).count() as f32 <= most * lanes as f32;
+            unfit
+                .iter_mut()
+                .zip(more)
+                .for_each(|(unfit, more)| *unfit |= more && is_few);
+            is_few
+        };
+        for variant in self
+            .exercise
+            .accepted_variants()
+            .filter_map(|(index, _)| self.variant(vec![index]))
+        {
+            add(
+                differing(&Trace::new(&variant, &chunks), &|_| true),
+                LOCAL_SHARE,
+            );
+        }
+        if is_drawn {
+            let work = Trace::new(work, &chunks);
+            // Elsewhere the work's own pixel shows another point.
+            if !differing(&work, &|output| !matches!(output, Output::Color { .. })).contains(&true)
+            {
+                is_doubtful = !add(self.unlike_driver(&work, views, 1, group), LOCAL_SHARE);
+            }
+        }
+        let chunks = sample::without(&chunks, group, &unfit);
+        anyhow::ensure!(
+            chunks.len() >= 4,
+            "the evaluator and the driver do not agree on the solution"
+        );
+        Ok(Sample {
+            chunks,
+            is_doubtful,
+        })
+    }
+
+    /// For each lane. `which` is 0 for the reference, and 1 for the work.
+    fn unlike_driver(
+        &self,
+        trace: &Trace,
+        views: &[Pixels],
+        which: usize,
+        group: usize,
+    ) -> Vec<bool> {
+        let picture = self.outputs.iter().find(|(_, output)| {
+            matches!(
+                output,
+                Output::Color {
+                    is_picture: true,
+                    ..
+                }
+            )
+        });
+        let mut unlike = Vec::new();
+        for (chunk, run) in trace.runs.iter().enumerate() {
+            let colors = picture
+                .map(|(_, output)| output.read(trace, chunk))
+                .unwrap_or_default();
+            let is_unlike = |lane: usize| {
+                let (point, side) = (run.chunk[lane], self.scene.size);
+                let pixel = [0, 1].map(|axis| (point.frag_coord[axis] as u32).min(side[axis] - 1));
+                let drawn = (views[self.scene.items[point.item].view].colors)(pixel)[which];
+                let is_off = |(ours, theirs): (&f32, f32)| (ours - theirs).abs() > AGREEMENT;
+                let is_nan = |color: &[f32]| color.iter().any(|value| value.is_nan());
+                colors[lane].first().is_some_and(|color| {
+                    is_nan(color) != is_nan(&drawn) || color.iter().zip(drawn).any(is_off)
+                })
+            };
+            // The other pixels of a quad may show other triangles.
+            unlike
+                .extend((0..LANES).map(|lane| (lane / group * group..).take(group).all(is_unlike)));
+        }
+        unlike
+    }
+}
+
+/// A given fragment stage after the student's geometry stage is left out: the triangles are compared.
+fn answer(exercise: &Exercise, scene: &Rc<Scene>, mut stages: Vec<CheckedStage>) -> Result<Answer> {
+    let is_students = |stage: Stage| exercise.is_students(exercise.slot(stage));
+    if is_students(Stage::Geometry) && !is_students(Stage::Fragment) {
+        stages.pop();
+    }
+    let pass = Pass::new(exercise, &stages).map_err(|what| anyhow!("it uses {what}"))?;
+    Answer::new(
+        pass,
+        scene,
+        stages
+            .iter()
+            .map(|stage| is_students(stage.stage))
+            .collect(),
+    )
+}
+
+fn outputs(exercise: &Exercise, solution: &Answer) -> Vec<(String, Output)> {
+    let (stages, mut outputs) = (&solution.bound.pass.stages, Vec::new());
+    let position = || "gl_Position".to_owned();
+    for (number, stage) in stages.iter().enumerate().filter(|(number, stage)| {
+        solution.is_students[*number] || stage.checked.stage == Stage::Fragment
+    }) {
+        let interface = &stage.checked.interface;
+        match stage.checked.stage {
+            Stage::Vertex if stages[number + 1].checked.stage == Stage::Fragment => {
+                outputs.push((position(), Output::Position))
+            }
+            Stage::Vertex => {}
+            Stage::Geometry => {
+                let own = interface
+                    .outputs
+                    .iter()
+                    .filter(|output| output.is_used)
+                    .map(|output| (unmangle(&output.name), output.location));
+                let emitted = |(name, location): (String, _)| {
+                    (name.clone(), Output::Emitted { name, location })
+                };
+                outputs.extend([(position(), None)].into_iter().chain(own).map(emitted));
+            }
+            Stage::Fragment => {
+                let targets = exercise.passes[exercise.student_pass_index()].targets.len() as u32;
+                for (first, output) in interface.color_outputs() {
+                    let color = |target| {
+                        (
+                            unmangle(&output.name),
+                            Output::Color {
+                                target,
+                                is_picture: targets == 0,
+                                srgb: exercise.srgb,
+                            },
+                        )
+                    };
+                    outputs.extend(
+                        (first..targets.max(1).min(first + output.ty.locations())).map(color),
+                    );
+                }
+            }
+        }
+    }
+    outputs
+}
+
+fn numbers(solution: &Answer) -> Numbers {
+    let mut numbers = Numbers {
+        floats: Vec::new(),
+        ints: Vec::new(),
+    };
+    for site in solution
+        .sites()
+        .filter(|site| solution.is_own_line(site.stage, solution.node(*site).line))
+    {
+        match (&solution.node(site).operation, solution.node(site).shape) {
+            (Operation::Constant(values), Shape::FLOAT) => numbers
+                .floats
+                .extend(values.iter().map(|value| value.abs())),
+            (Operation::Constant(values), Shape::INT) => {
+                numbers.ints.extend(values.iter().map(|value| int(*value)))
+            }
+            _ => {}
+        }
+    }
+    numbers.floats.sort_by(f32::total_cmp);
+    numbers.floats.dedup();
+    numbers.floats.retain(|number| ![0.0, 1.0].contains(number));
+    numbers.ints.sort_unstable();
+    numbers.ints.dedup();
+    numbers
+}

@@ -1,0 +1,191 @@
+//! Marks by steps: what wrong work earns, and the checklist that says why.
+
+use serde_json::Value;
+
+use crate::samples::*;
+use crate::spirv::{Stage, compile, spot_light};
+use crate::support::{Sandbox, edited, findings, line_of, repository_text};
+
+const SUM: &str = "vec4(0.1 + diffuse + shine, 1.0)";
+/// Each is in another step.
+const SLIPS: [(&str, &str); 3] = [
+    ("64.0", "46.0"),
+    ("-0.15 *", "-0.4 *"),
+    ("0.1 + diffuse", "0.25 + diffuse"),
+];
+
+fn points(verdict: &Value) -> f64 {
+    verdict["points"].as_f64().unwrap()
+}
+
+fn states(verdict: &Value) -> Vec<&str> {
+    let steps = verdict["steps"].as_array().unwrap().iter();
+    steps.map(|step| step["state"].as_str().unwrap()).collect()
+}
+
+fn with_slips(slips: &[(&str, &str)]) -> String {
+    slips
+        .iter()
+        .fold(LIGHT.to_owned(), |text, (find, replace)| {
+            edited(&text, find, replace)
+        })
+}
+
+#[test]
+fn a_right_answer_has_every_step() {
+    assert_eq!(states(&check_light(LIGHT)), ["right"; 4]);
+}
+
+#[test]
+fn each_fault_gets_its_step_and_line_and_mending_one_raises_the_mark() {
+    let verdicts = [3, 2, 1].map(|count| check_light(with_slips(&SLIPS[..count])));
+    let all = &verdicts[0];
+    assert_eq!(
+        states(all),
+        ["right", "slipped", "slipped", "slipped"],
+        "{all:#}"
+    );
+    let steps = all["steps"].as_array().unwrap();
+    let lines: Vec<_> = steps[1..]
+        .iter()
+        .map(|step| step["line"].as_u64().unwrap())
+        .collect();
+    assert_eq!(lines, SLIPS.map(|(find, _)| line_of(LIGHT, find)));
+    assert!((steps.iter().map(points).sum::<f64>() - points(all)).abs() < 1e-9);
+    let [three, two, one] = verdicts.each_ref().map(points);
+    assert!(
+        4.0 <= three && three < two && two < one && one < 9.0,
+        "{three} {two} {one}"
+    );
+    assert!(verdicts.iter().all(|verdict| verdict["review"] == false));
+}
+
+#[test]
+fn a_wrong_term_earns_more_than_none_and_that_more_than_a_constant() {
+    let wrong = check_light(with_slips(&SLIPS[..1]));
+    let none = check_light(edited(LIGHT, "pow(max(dot(n, h), 0.0), 64.0)", "0.0"));
+    let constant = check_light(edited(
+        LIGHT,
+        "void main() {",
+        "void main() { outColor = vec4(0.4); }\nvoid unused() {",
+    ));
+    assert_eq!(states(&none), ["right", "missing", "right", "right"]);
+    assert!(points(&wrong) > points(&none) && points(&none) > 5.0 && points(&constant) <= 1.0);
+}
+
+#[test]
+fn a_black_picture_earns_nothing_from_the_mistakes_that_draw_one() {
+    for (exercise, file, color) in [
+        ("spot-light", "spot.frag", "vec3(uv, 0.5)"),
+        ("self-shadow", "shadow.frag", "diff, 1.0"),
+    ] {
+        let starter = repository_text(&format!("exercises/{exercise}/starter/{file}"));
+        let black = edited(
+            &starter,
+            color,
+            if color.contains("diff") {
+                "0.0, 0.0, 0.0, 1.0"
+            } else {
+                "vec3(0.0)"
+            },
+        );
+        let mut files = vec![(file, black)];
+        files.extend((exercise == "spot-light").then(|| ("spot.vert", spot_light().0)));
+        let verdict = Sandbox::new().check(exercise, &files);
+        assert_eq!(points(&verdict), 0.0, "{verdict:#}");
+    }
+}
+
+#[test]
+fn an_answer_that_is_thrown_away_earns_at_most_half() {
+    let verdict = check_light(edited(
+        LIGHT,
+        &format!("outColor = {SUM}"),
+        &format!("vec4 lit = {SUM}; outColor = vec4(n, 1.0)"),
+    ));
+    assert!(
+        points(&verdict) > 0.0 && points(&verdict) <= 5.0,
+        "{verdict:#}"
+    );
+}
+
+#[test]
+fn several_known_mistakes_are_named_at_their_lines() {
+    let source = with_slips(&[
+        ("normalize(normal)", "normal"),
+        ("diffuse + shine", "diffuse + fade * shine"),
+    ]);
+    let verdict = check_light(&source);
+    let lines: Vec<_> = findings(&verdict, "mistake")
+        .iter()
+        .map(|finding| finding["line"].as_u64())
+        .collect();
+    assert_eq!(
+        lines,
+        ["vec3 n =", "fade * shine"].map(|text| Some(line_of(&source, text))),
+        "{verdict:#}"
+    );
+}
+
+#[test]
+fn the_checklist_is_printed_and_exported_and_lines_can_be_kept_back() {
+    let sandbox = Sandbox::new();
+    sandbox.write("class/sample-1/light.frag", with_slips(&SLIPS[..1]));
+    let place = format!("light.frag:{}", line_of(LIGHT, "64.0"));
+    sandbox
+        .run("check light-falloff class/sample-1/light.frag")
+        .exits(1)
+        .says("The highlight")
+        .says("slipped at")
+        .says(&place);
+    let grade = |out: &str, flags: &str| {
+        sandbox
+            .run(&format!(
+                "grade class --exercise light-falloff --seed 1 --out {out} {flags}"
+            ))
+            .exits(0);
+        assert!(
+            sandbox
+                .read(&format!("{out}/index.html"))
+                .contains("Step by step")
+        );
+        (
+            sandbox.read(&format!("{out}/students/sample-1.html")),
+            sandbox.read(&format!("{out}/grades.csv")),
+        )
+    };
+    let (open, exam) = (
+        grade("open", "--suspects"),
+        grade("exam", "--suspects=false --sanitize-all=false"),
+    );
+    assert!(open.0.contains(&place) && !exam.0.contains(&place) && exam.0.contains("slipped"));
+    assert_eq!(open.1, exam.1);
+}
+
+#[test]
+fn a_damaged_binary_gets_a_verdict() {
+    let (vertex, fragment) = spot_light();
+    let wrong = edited(&fragment, "diffuse + specular", "diffuse - specular");
+    let (vertex, whole) = (
+        compile(&vertex, Stage::Vertex),
+        compile(&wrong, Stage::Fragment),
+    );
+    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
+    const COUNT: usize = 60;
+    for student in 0..COUNT {
+        // Small changes in the functions, which come last, are the likeliest to pass for valid.
+        let (mut bytes, words) = (whole.clone(), whole.len() / 4);
+        bytes[4 * random.usize(words * 2 / 3..words)] ^= 1 << random.u32(..3);
+        sandbox.write(&format!("class/sample-{student}/a.frag.spv"), bytes);
+        sandbox.write(&format!("class/sample-{student}/a.vert.spv"), &vertex);
+    }
+    sandbox
+        .run("grade class --exercise spot-light --seed 1 --out marks")
+        .exits(0);
+    let marks = sandbox.read("marks/grades.csv");
+    assert_eq!(marks.lines().count(), COUNT + 1);
+    assert!(
+        marks.contains("compile-error") && marks.contains("fail"),
+        "{marks}"
+    );
+}
