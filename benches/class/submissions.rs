@@ -27,7 +27,7 @@ struct Manifest {
 
 #[derive(Deserialize)]
 struct Variant {
-    credit: f64,
+    credit: Option<f64>,
     edits: Vec<Edit>,
 }
 
@@ -44,7 +44,7 @@ pub fn is_right(student: usize) -> bool {
 /// A smaller class is the start of a larger one.
 pub fn write(folder: &Path, size: usize) -> Result<()> {
     let Manifest { mut variant } = toml::from_str(exercise_file!("exercise.toml"))?;
-    variant.retain(|variant| variant.credit < 1.0);
+    variant.retain(|variant| variant.credit.is_none());
     let mut random = fastrand::Rng::with_seed(1);
     for student in 0..size {
         let source = match is_right(student) {

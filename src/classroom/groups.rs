@@ -12,7 +12,7 @@ const STORED: &str = "groups";
 pub struct Group {
     pub id: String,
     name: String,
-    points: f64,
+
     signature: Signature,
     /// The index of the exercise in the report.
     #[serde(skip)]
@@ -37,10 +37,8 @@ impl Groups {
     pub fn join(&mut self, sheet: usize, exercise: usize, record: &Record) -> Option<String> {
         let verdict = &record.verdict;
         let signature = record.signature.as_ref().filter(|_| !verdict.unverified)?;
-        let fits = |group: &Group| {
-            (&group.name, group.points) == (&verdict.exercise, verdict.points)
-                && group.signature.matches(signature)
-        };
+        let fits =
+            |group: &Group| group.name == verdict.exercise && group.signature.matches(signature);
         let index = self
             .0
             .iter()
@@ -95,7 +93,7 @@ impl Groups {
         self.0.push(Group {
             id,
             name,
-            points: record.verdict.points,
+
             signature: signature.clone(),
             exercise: 0,
             members: Vec::new(),

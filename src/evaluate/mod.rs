@@ -4,6 +4,7 @@
 //! the graded views feed to a pass. A [`Pass`] joins the stages, and runs them at [`Point`]s of the
 //! scene's triangles; [`Visibility`] says which point each pixel shows.
 
+mod bound;
 mod dataflow;
 mod machine;
 mod math;
@@ -17,10 +18,11 @@ mod translate;
 mod triangles;
 mod visibility;
 
+pub use bound::{Bound, Run};
 pub use dataflow::{Dataflow, handed_on};
 pub use machine::{LANES, Lanes, Machine, Mask, Observer, Patches, lanes_of};
 pub use math::{Function, cell, int};
-pub use pass::{Bound, Chunk, Pass, PassStage, Point, Run};
+pub use pass::{Chunk, Pass, PassStage, Point};
 pub use program::{Cells, Node, Operation, Place, Program, Shape, Variable, VariableKind};
 pub use scene::{Resources, Scene};
 pub use triangles::Triangle;

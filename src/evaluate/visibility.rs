@@ -130,7 +130,6 @@ impl Visibility {
     }
 
     /// `pixel` counts from the bottom left.
-
     pub fn point(&self, view: usize, pixel: [u32; 2]) -> Option<Point> {
         self.point_in_plane_of(view, pixel, pixel)
     }

@@ -78,11 +78,16 @@ impl Grader {
             credit.findings = starter.findings(exercise);
             return Ok(credit);
         }
+        let matched = match assessment.is_unexplained && !has_credits {
+            true => mistakes::identify(&mut self.answers, exercise, views)?,
+            false => matched,
+        };
         let exact = matched.filter(|matched| matched.exact && !matched.around_nan);
-        if let Some((given, matched)) =
-            exact.and_then(|matched| Some((matched.given_credit(exercise)?, matched)))
-        {
-            // The author's credit and names stand, and the steps add the lines.
+        let given = exact
+            .as_ref()
+            .and_then(|matched| matched.given_credit(exercise));
+        if let Some(matched) = exact.filter(|_| given.is_some() || assessment.doubt.is_some()) {
+            // The picture says which mistakes they are, and the steps add the lines.
             let with_line = |named: Finding| {
                 let same = credit
                     .findings
@@ -95,7 +100,7 @@ impl Grader {
                 .into_iter()
                 .map(with_line)
                 .collect();
-            credit.loss = Loss::OfFailed(1.0 - given);
+            credit.loss = given.map_or(credit.loss, |given| Loss::OfFailed(1.0 - given));
         } else if let Some(why) = assessment.doubt {
             credit.doubt(why, appearance(views, exercise.threshold));
         }

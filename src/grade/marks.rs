@@ -11,6 +11,9 @@ use crate::verdict::{
     Failure, Finding, Kind, Outcome, Part, StepResult, Verdict, count, round_points,
 };
 
+/// A mark by steps is a whole number of this many parts of all the points.
+const FINEST: f64 = 200.0;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Marked {
     pub verdict: Verdict,
@@ -116,16 +119,25 @@ fn deduct(parts: &mut [Part], loss: Loss) {
     };
     let (failed, passed) = (sum(false), sum(true));
     let lost = match loss {
-        Loss::OfAll(share) => share * (failed + passed),
+        Loss::OfAll(share) => (share * FINEST).round() / FINEST * (failed + passed),
         Loss::OfFailed(share) => share * failed,
     };
+    // What rounding takes from one view goes to the next.
+    let mut left_over = 0.0;
     for part in parts.iter_mut().filter(|part| part.max_points > 0.0) {
         let share = if part.passed {
             (lost - failed) / passed
         } else {
             lost / failed
         };
-        part.points = round_points(part.max_points * (1.0 - share.clamp(0.0, 1.0)));
+        let exact = part.max_points * (1.0 - share.clamp(0.0, 1.0));
+        let is_rounded = matches!(loss, Loss::OfAll(_)) && share > 0.0 && share < 1.0;
+        part.points = round_points(if is_rounded {
+            (exact + left_over).clamp(0.0, part.max_points)
+        } else {
+            exact
+        });
+        left_over += exact - part.points;
     }
 }
 

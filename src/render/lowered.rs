@@ -94,7 +94,6 @@ impl LoweredPass {
         let signal_only = Purpose {
             targets: 0,
             is_picture: false,
-            ..purpose
         };
         let mut loop_checks = Vec::new();
         for (at, stage) in stages.iter().enumerate() {

@@ -8,171 +8,10 @@ use crate::evaluate::{Function, LANES, Lanes, Operation};
 
 /// Of the work's values, for one checkpoint.
 const MOST_TRIED: usize = 60;
-
-/// A variant that the work shares a wrong value with.
-pub(super) struct Known {
-    pub index: usize,
-    pub reference: Reference,
-    pub standing: Standing,
-    /// The checkpoints of the present reference that it changes, other than through earlier ones.
-    pub roots: Vec<usize>,
-}
+/// In nodes run.
+const WORK_PER_CHECKPOINT: u64 = 300_000;
 
 impl Diagnosis<'_> {
-    /// The variant that, made in the reference too, explains the most of the work.
-    pub fn likeliest_variant(&self) -> Option<Known> {
-        let named: Vec<_> = self
-            .faults
-            .iter()
-            .filter_map(|fault| fault.mistake)
-            .collect();
-        let open = (0..self.task.exercise.variants.len())
-            .filter(|index| !self.adopted.contains(index) && !named.contains(index));
-        let own = candidates(&self.reference.trace.answer);
-        let known = open.filter_map(|index| {
-            let answer = self.task.variant([&self.adopted[..], &[index]].concat())?;
-            let reference = self.with_carried(Trace::unrun(&answer, self.chunks));
-            let standing = reference.standing(&self.work, &self.candidates);
-            let gained = self.evidence(&reference, &standing, &own, None)?;
-            let is_changed = |at: &usize| self.reference.differs_in(*at, &reference);
-            let changed: Vec<_> = (0..self.reference.checkpoints.len())
-                .filter(|at| !self.standing.is_right[*at])
-                .filter(is_changed)
-                .collect();
-            let is_root = |at: &usize| {
-                changed
-                    .iter()
-                    .all(|earlier| earlier >= at || !self.reference.behind[*at][*earlier])
-            };
-            let roots = changed.iter().copied().filter(is_root).collect();
-            Some((
-                gained,
-                Known {
-                    index,
-                    reference,
-                    standing,
-                    roots,
-                },
-            ))
-        });
-        let is_accepted = |known: &Known| self.task.exercise.variants[known.index].is_accepted();
-        let rank = |(gained, known): &(usize, Known)| {
-            let closes = known.reference.outputs_are_met(&known.standing);
-            (
-                closes,
-                if closes { 0 } else { *gained },
-                (8.0 * known.standing.closeness) as i32,
-                known.standing.is_met.iter().filter(|is| **is).count(),
-                is_accepted(known),
-                usize::MAX - known.index,
-            )
-        };
-        known.max_by_key(rank).map(|(_, known)| known)
-    }
-
-    pub fn adopt(&mut self, known: Known) {
-        if !self.task.exercise.variants[known.index].is_accepted() {
-            let step = known
-                .roots
-                .first()
-                .map_or(self.task.steps.len() - 1, |at| self.step_of(*at));
-            let site = self
-                .first_shared_with(&known.reference)
-                .or_else(|| self.last_own_value());
-            self.faults.push(Fault {
-                step,
-                place: site.and_then(|site| self.place_of(site)),
-                edit: None,
-                mistake: Some(known.index),
-            });
-        }
-        self.adopted.push(known.index);
-        self.reference = known.reference;
-    }
-
-    /// A variant that changes nothing, given the others, was only a part of one of them.
-    pub fn drop_needless_mistakes(&mut self) {
-        for index in self.adopted.clone().into_iter().rev() {
-            let others: Vec<_> = self
-                .adopted
-                .iter()
-                .copied()
-                .filter(|other| *other != index)
-                .collect();
-            let Some(answer) = self.task.variant(others.clone()) else {
-                continue;
-            };
-            let without = self.with_carried(Trace::unrun(&answer, self.chunks));
-            let mut outputs =
-                (0..without.checkpoints.len()).filter(|at| without.checkpoints[*at].is_output());
-            if !others.is_empty() && !outputs.any(|at| without.differs_in(at, &self.reference)) {
-                self.faults.retain(|fault| fault.mistake != Some(index));
-                self.standing = without.standing(&self.work, &self.candidates);
-                (self.adopted, self.reference) = (others, without);
-            }
-        }
-    }
-
-    /// Where the work first leaves the reference on its way to a value: the earliest node that gives
-    /// something which the reference has nowhere, and that leads to nothing right.
-    pub fn first_stray(&self, toward: Site) -> Option<Site> {
-        let (answer, own) = (&self.work.answer, candidates(&self.reference.trace.answer));
-        let met = self
-            .standing
-            .sites
-            .iter()
-            .flatten()
-            .filter(|site| !answer.node(**site).is_in_loop)
-            .map(|site| answer.number(*site));
-        let leads_to_right = answer.flow.behind(met.collect(), true, &[]);
-        let leads_there = answer.flow.behind(vec![answer.number(toward)], true, &[]);
-        let is_stray = |site: &Site| {
-            let (node, value) = (answer.node(*site), Expected::of(&self.work, *site));
-            let is_same = |other: &Site| {
-                self.reference.trace.answer.node(*other).result.len >= node.result.len
-                    && value.equals(&self.reference.trace, *other)
-            };
-            let is_computed =
-                node.place().is_none() && !matches!(node.operation, Operation::Pick(_));
-            is_computed
-                && answer.is_own_line(site.stage, node.line)
-                && value.varies()
-                && !own.iter().any(is_same)
-        };
-        let on_the_way = self.candidates.iter().filter(|site| {
-            site.first
-                && leads_there[answer.number(**site)]
-                && !leads_to_right[answer.number(**site)]
-        });
-        on_the_way.copied().find(is_stray)
-    }
-
-    /// The first value of the work that another reference has, and the present one has not.
-    fn first_shared_with(&self, other: &Reference) -> Option<Site> {
-        let (own, theirs) = (
-            candidates(&self.reference.trace.answer),
-            candidates(&other.trace.answer),
-        );
-        let answer = &self.work.answer;
-        let is_shared = |site: &Site| {
-            let value = Expected::of(&self.work, *site);
-            let is_in = |trace: &Trace, sites: &[Site]| {
-                sites.iter().any(|other| {
-                    trace.answer.node(*other).result.len as usize == value.len
-                        && value.equals(trace, *other)
-                })
-            };
-            is_in(&other.trace, &theirs) && !is_in(&self.reference.trace, &own)
-        };
-        let is_computed = |site: &Site| {
-            answer.is_live(*site)
-                && (answer.node(*site).place().is_none() || answer.node(*site).is_in_loop)
-        };
-        let (computed, loaded): (Vec<_>, Vec<_>) =
-            self.candidates.iter().copied().partition(is_computed);
-        computed.into_iter().chain(loaded).find(is_shared)
-    }
-
     /// Takes each step that the work does not attempt out of the solution too. False if there is none.
     pub fn leave_out_missing_steps(&mut self) -> bool {
         let (before, own) = (self.carried.len(), Reference::new(self.work.clone(), &[]));
@@ -286,7 +125,13 @@ impl Diagnosis<'_> {
             .into_iter()
             .filter(|later| *later != at && self.reference.behind[*later][at])
             .collect();
-        for &site in self.candidates.iter().filter(fits).take(MOST_TRIED) {
+        let affordable = WORK_PER_CHECKPOINT / self.reference.trace.longest_run().max(1);
+        for &site in self
+            .candidates
+            .iter()
+            .filter(fits)
+            .take(MOST_TRIED.min(affordable as usize + 4))
+        {
             trial.give(target, Some(&self.work.values(site, expected.len)));
             trial.run(0, target.stage);
             if !later.iter().any(|later| {
@@ -314,7 +159,7 @@ impl Diagnosis<'_> {
 
     /// How many open checkpoints another reference has right. None if it explains nothing, or spoils what was right. `own` are the present
     /// reference's values, and `given` is one of the work's that the other was simply handed.
-    fn evidence(
+    pub(super) fn evidence(
         &self,
         other: &Reference,
         standing: &Standing,
@@ -374,7 +219,7 @@ impl Diagnosis<'_> {
     }
 
     /// A reference from a trace that need not have run.
-    fn with_carried(&self, mut trace: Trace) -> Reference {
+    pub(super) fn with_carried(&self, mut trace: Trace) -> Reference {
         for (key, site) in Reference::sites(&trace.answer) {
             let values = self
                 .carried
@@ -416,20 +261,5 @@ impl Diagnosis<'_> {
             }
             _ => None,
         }
-    }
-
-    /// The work's last computed value on the way to an output.
-    pub fn last_own_value(&self) -> Option<Site> {
-        let answer = &self.work.answer;
-        let computes = |site: &&Site| {
-            answer.is_live(**site)
-                && answer.node(**site).function().is_some()
-                && answer.is_own_line(site.stage, answer.node(**site).line)
-        };
-        self.candidates.iter().rfind(computes).copied()
-    }
-
-    pub fn place_of(&self, site: Site) -> Option<(usize, u32)> {
-        Some((site.stage, self.work.answer.own_line(site)?))
     }
 }

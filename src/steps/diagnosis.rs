@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::attempts;
-use super::carrying::Known;
 use super::checkpoints::{Reference, Standing};
 use super::edits::{self, Edit, Slip};
+use super::known::Known;
 use super::matching::candidates;
 use super::repair::{Mend, Repair};
 use super::task::Task;
@@ -120,11 +120,13 @@ impl<'t> Diagnosis<'t> {
             let undoes = |mend: &Mend, known: &Known| {
                 known.roots.iter().all(|at| mend.gained.contains(at)) && !known.roots.is_empty()
             };
-            // A mistake may hide other faults, so it is mended rather than copied where an edit undoes it.
+            // A mistake that hides later values is mended rather than copied, to show their faults.
             let mend = mend.filter(|mend| {
                 !explains_all
                     || closes(mend)
-                    || known.as_ref().is_some_and(|known| undoes(mend, known))
+                    || known
+                        .as_ref()
+                        .is_some_and(|known| known.hides_more && undoes(mend, known))
             });
             // Dropping a factor may only lay bare a value that the student has folded into a later one.
             let is_sure = |mend: &Mend| {
@@ -132,12 +134,9 @@ impl<'t> Diagnosis<'t> {
             };
             match (mend, known) {
                 (Some(mend), known) if is_sure(&mend) => {
-                    let is_same = |known: &Known| {
-                        undoes(&mend, known)
-                            && self.step_of(known.roots[0]) == self.step_of(mend.gained[0])
-                    };
+                    let is_same = |known: &Known| known.has_its_values && undoes(&mend, known);
                     let named = known.filter(|known| explains_all || is_same(known));
-                    self.mend(&repair, mend, named.map(|known| known.index));
+                    self.mend(&repair, mend, named);
                 }
                 (_, Some(known)) => self.adopt(known),
                 _ if self.leave_out_missing_steps() => {}
@@ -217,12 +216,24 @@ impl<'t> Diagnosis<'t> {
         );
     }
 
-    fn mend(&mut self, repair: &Repair, Mend { edit, gained, .. }: Mend, mistake: Option<usize>) {
-        // The fault is in the first checkpoint that the edit itself makes right.
-        let first = gained
-            .first()
-            .or(self.reference.open(&self.standing).first())
+    fn mend(
+        &mut self,
+        repair: &Repair,
+        Mend {
+            edit,
+            gained,
+            standing,
+        }: Mend,
+        known: Option<Known>,
+    ) {
+        // The fault is in the first value that the edit brings out. Those before may be folded into it.
+        let brought_out = gained.iter().find(|at| standing.is_met[**at]);
+        let open = self.reference.open(&self.standing);
+        let first = (known.as_ref().and_then(|known| known.roots.first()))
+            .or(brought_out)
+            .or(open.first())
             .copied();
+        let mistake = known.map(|known| known.index);
         let step = first.map_or(self.task.steps.len() - 1, |at| self.step_of(at));
         repair.apply(&mut self.work, &edit);
         self.work.run_all(edit.site.stage);

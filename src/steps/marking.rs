@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::constants;
 use super::diagnosis::{Diagnosis, Fault};
 use super::sample::Pixels;
 use super::task::Task;
-use super::trace::{Site, Trace};
-use super::{constants, matching};
-use crate::course::Role;
+use super::trace::Site;
+use super::wording::PROBE;
 use crate::shader::Submission;
 use crate::verdict::{Finding, Kind, StepResult, StepState, round_points};
 
@@ -27,15 +27,11 @@ const HIDDEN: f64 = 0.5;
 const MOST_LOST_TO_SLIPS: f64 = 0.75;
 const MOST_LOST: f64 = 0.85;
 const MOST_LOST_IN_DOUBT: f64 = 0.65;
-/// The most for values that never reach the output, and for a picture of one colour without any.
+/// The most for values that never reach the output.
 const UNUSED_SHARE: f64 = 0.5;
-const FLAT_SHARE: f64 = 0.1;
-/// With this many times the solution's values lying unused, one that is right is a guess.
-const GUESSES: usize = 3;
+
 /// Real work that earns less than this is worth a look.
 const DOUBTFUL_SHARE: f64 = 0.3;
-
-const PROBE: &str = "compare it with the lesson, or look at its values with `shadergym probe`";
 
 /// What steps make of a piece of work.
 pub struct Assessment {
@@ -46,6 +42,8 @@ pub struct Assessment {
     pub findings: Vec<Finding>,
     /// Why the mark is not to be relied on.
     pub doubt: Option<&'static str>,
+    /// No fault was found.
+    pub is_unexplained: bool,
 }
 
 impl Task {
@@ -68,17 +66,23 @@ impl Task {
         let mut diagnosis = Diagnosis::new(self, &work, &sample.chunks);
         let (untouched, unused) = (diagnosis.work.clone(), diagnosis.unused_steps());
         let reaches_output = diagnosis.reaches_output();
+        let was_right: Vec<_> = (0..self.steps.len())
+            .map(|step| diagnosis.is_right(step))
+            .collect();
         if !is_starters_picture {
             diagnosis.run();
         }
-        let mut assessment = diagnosis.add_up(&unused, is_starters_picture);
+
         let has_earned = (0..self.steps.len()).any(|step| {
             self.steps[step].share > 0.0 && diagnosis.is_right(step) && diagnosis.has_value(step)
         });
-        let is_flat = diagnosis.is_flat(&untouched);
-        let most = if is_flat && !has_earned {
-            FLAT_SHARE
-        } else if reaches_output {
+        let is_blank = !has_earned && diagnosis.is_flat(&untouched);
+        let mut assessment = diagnosis.add_up(&unused, is_starters_picture, is_blank);
+        let is_in_use =
+            |step: usize| self.steps[step].share > 0.0 && unused[step].is_none() && was_right[step];
+        let is_thrown_away =
+            unused.iter().any(Option::is_some) && !(0..self.steps.len()).any(is_in_use);
+        let most = if reaches_output && !is_thrown_away {
             1.0
         } else {
             UNUSED_SHARE
@@ -91,8 +95,18 @@ impl Task {
                 .for_each(|step| step.points = round_points(step.points * scale));
             assessment.share = most;
         }
+        let is_unexplained = assessment
+            .steps
+            .iter()
+            .all(|step| step.state == StepState::Right);
+        if is_unexplained && let Some(last) = assessment.steps.last_mut() {
+            let lost = (FAULT_COST * self.exercise.max_points()).min(last.points);
+            (last.state, last.points) = (StepState::Wrong, round_points(last.points - lost));
+            assessment.share -= lost / self.exercise.max_points();
+        }
+        assessment.is_unexplained = is_unexplained;
         assessment.doubt = match () {
-            _ if is_starters_picture || is_flat && !has_earned => None,
+            _ if is_starters_picture || is_blank && assessment.share == 0.0 => None,
             _ if sample.is_doubtful => {
                 Some("the driver draws this differently from how its code reads")
             }
@@ -100,13 +114,7 @@ impl Task {
                 Some("the search for faults ran out of its budget")
             }
             _ if !diagnosis.is_closed() => Some("more is wrong than these steps could tell apart"),
-            _ if assessment
-                .steps
-                .iter()
-                .all(|step| step.state == StepState::Right) =>
-            {
-                Some("every step looks right, and yet the picture differs")
-            }
+            _ if is_unexplained => Some("every value looks right, and yet the picture differs"),
             _ if assessment.share < DOUBTFUL_SHARE => {
                 Some("little of this work could be matched with the task")
             }
@@ -131,13 +139,19 @@ impl Task {
 }
 
 impl Diagnosis<'_> {
-    fn add_up(&self, unused: &[Option<Site>], is_starters_picture: bool) -> Assessment {
+    fn add_up(
+        &self,
+        unused: &[Option<Site>],
+        is_starters_picture: bool,
+        is_blank: bool,
+    ) -> Assessment {
         let (task, attempts) = (self.task, self.attempts());
         let mut assessment = Assessment {
             share: 1.0,
             steps: Vec::new(),
             findings: Vec::new(),
             doubt: None,
+            is_unexplained: false,
         };
         let mut shown = Vec::new();
         // The edit that brings an unused value in is not a second fault.
@@ -182,7 +196,9 @@ impl Diagnosis<'_> {
                 * count.min(count.powf(FURTHER_FAULTS));
             let is_missing = attempts[number].is_none()
                 || !faults.is_empty() && faults.iter().all(is_placeholder)
-                || is_starters_picture && !is_right;
+                || is_starters_picture && !is_right
+// One colour with no right value behind it may match a mistake that draws the same.
+|| is_blank && (is_right || attempts[number] == Some(None));
             let (state, lost, note) = match () {
                 _ if unused[number].is_some() => (
                     StepState::Slipped,
@@ -247,7 +263,7 @@ impl Diagnosis<'_> {
                 }));
             shown.push(state != StepState::Missing || step.share == 0.0);
         }
-        assessment.share = assessment.share.max(0.0);
+        assessment.share = (assessment.share.max(0.0) * 1e6).round() / 1e6;
         for finding in self
             .faults
             .iter()
@@ -260,44 +276,6 @@ impl Diagnosis<'_> {
             }
         }
         assessment
-    }
-
-    /// It never tells the edit, or a value of the solution. A missing step has no line.
-    fn describe(&self, fault: &Fault, has_line: bool) -> Option<Finding> {
-        let step = &self.task.steps[self.task.charged(fault.step)].name;
-        let place = fault.place.filter(|_| has_line);
-        if let Some(variant) = fault
-            .mistake
-            .map(|index| &self.task.exercise.variants[index])
-            && let Role::Mistake { feedback, .. } = &variant.role
-        {
-            let finding = place.map_or(Finding::new(Kind::Mistake, feedback), |place| {
-                self.finding(Kind::Mistake, place, feedback)
-            });
-            return Some(Finding {
-                mistake: Some(variant.name.clone()),
-                ..finding
-            });
-        }
-        let message = match &fault.edit {
-            Some(edit) => format!(
-                "{step}: one small edit of this line mends it; the slip looks like {}",
-                edit.slip.description()
-            ),
-            None => format!(
-                "{step}: its value goes wrong at this line or soon after; what is made of it is right"
-            ),
-        };
-        let finding = self.finding(Kind::SuspectLine, place?, &message);
-        finding.line.map(|_| finding.with_help(PROBE))
-    }
-
-    fn finding(&self, kind: Kind, (stage, line): (usize, u32), message: &str) -> Finding {
-        let checked = &self.work.answer.bound.pass.stages[stage].checked;
-        Finding {
-            column: None,
-            ..checked.finding(kind, checked.offset_near(line, |_| false), message)
-        }
     }
 
     /// Whether a step depends on an open checkpoint of an earlier one.
@@ -323,89 +301,5 @@ impl Diagnosis<'_> {
                 .find(key)
                 .is_none_or(|at| self.reference.checkpoints[at].varies)
         })
-    }
-
-    /// For each step that only unused values of the work have right, one of them.
-    fn unused_steps(&mut self) -> Vec<Option<Site>> {
-        let answer = self.work.answer.clone();
-        let live: Vec<_> = self
-            .candidates
-            .iter()
-            .copied()
-            .filter(|site| answer.is_live(*site))
-            .collect();
-        let in_use = self.reference.standing(&self.work, &live);
-        if self.candidates.len() - live.len()
-            > GUESSES * matching::candidates(&self.task.solution).len()
-        {
-            (self.candidates, self.standing) = (live, in_use.clone());
-            self.ever_right.retain(|key| {
-                self.reference
-                    .find(key)
-                    .is_some_and(|at| in_use.is_right[at])
-            });
-        }
-        let unused = |step: usize| {
-            let values: Vec<_> = self.task.steps[step]
-                .keys
-                .iter()
-                .filter_map(|key| self.reference.find(key))
-                .collect();
-            let is_unused = self.is_right(step) && values.iter().all(|at| !in_use.is_right[*at]);
-            let shows = |other: &usize| values.iter().any(|at| self.reference.behind[*other][*at]);
-            (0..in_use.is_right.len())
-                .filter(shows)
-                .find_map(|other| self.standing.sites[other])
-                .filter(|_| is_unused)
-        };
-        (0..self.task.steps.len()).map(unused).collect()
-    }
-
-    /// Whether changing the values that the work has right changes any output, if it has some.
-    fn reaches_output(&self) -> bool {
-        let earned = (0..self.standing.sites.len())
-            .filter(|at| self.task.is_earned(&self.reference.checkpoints[*at].key));
-        let sites: Vec<_> = earned.filter_map(|at| self.standing.sites[at]).collect();
-        let mut changed = self.work.clone();
-        for site in &sites {
-            let mut values = self
-                .work
-                .values(*site, self.work.answer.node(*site).result.len as usize);
-            values
-                .iter_mut()
-                .flatten()
-                .flatten()
-                .for_each(|value| *value = 0.6 * *value + 0.23);
-            changed.give(*site, Some(&values));
-        }
-        changed.run_all(0);
-        let differs = |chunk: usize| {
-            self.task.outputs.iter().any(|(_, output)| {
-                output
-                    .agreement(
-                        &output.read(&self.work, chunk),
-                        &output.read(&changed, chunk),
-                    )
-                    .1
-                    != 0
-            })
-        };
-        sites.is_empty() || (0..self.chunks.len()).any(differs)
-    }
-
-    /// Whether the work gives one colour everywhere.
-    fn is_flat(&self, work: &Trace) -> bool {
-        let mut colors = self
-            .task
-            .outputs
-            .iter()
-            .filter(|(_, output)| matches!(output, super::outputs::Output::Color { .. }))
-            .peekable();
-        colors.peek().is_some()
-            && colors.all(|(_, output)| {
-                let first = std::array::from_fn(|_| output.read(work, 0)[0].clone());
-                (0..self.chunks.len())
-                    .all(|chunk| output.agreement(&first, &output.read(work, chunk)).1 == 0)
-            })
     }
 }

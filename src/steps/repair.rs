@@ -18,6 +18,8 @@ const NEARER_COST: i32 = 17;
 const NEARER_SHARE: f32 = 0.25;
 /// A line that stores a right value could undo a later slip too, but is not where it is.
 const SETTLED_COST: i32 = 6;
+/// In nodes run.
+const SEARCH_FOR_ONE: u64 = 400_000;
 const FITTED_COST: i32 = 15;
 const FITTING_STEPS: usize = 6;
 
@@ -105,7 +107,7 @@ impl Repair {
             None::<Mend>,
         );
         let allowed = self.work_left.min(self.work_per_search);
-        let settled = settled_lines(work, before);
+        let settled = settled_lines(work, reference);
         let cost = |edit: &Edit| {
             edit.cost + SETTLED_COST * i32::from(settled.contains(&(edit.site.stage, edit.line)))
         };
@@ -144,7 +146,11 @@ impl Repair {
                                 RIVAL_COST
                             }
                 });
-            if is_outdone || edit.cost > most_cost {
+            // One dear edit that mends everything is likelier than several cheap ones.
+            let is_closed = best
+                .as_ref()
+                .is_some_and(|best| reference.outputs_are_met(&best.standing));
+            if is_outdone && (is_closed || trial.spent > SEARCH_FOR_ONE) || edit.cost > most_cost {
                 break;
             }
             if trial.spent > allowed {
@@ -153,6 +159,7 @@ impl Repair {
             }
             if let Some(mend) = self
                 .try_edit(&mut trial, work, &test, edit)
+                .filter(|mend| !is_outdone || reference.outputs_are_met(&mend.standing))
                 .filter(|mend| best.as_ref().is_none_or(|best| rank(mend) > rank(best)))
             {
                 best = Some(mend);
@@ -272,16 +279,12 @@ impl Repair {
 }
 
 /// Those that store a value of the solution, each with its stage.
-fn settled_lines(work: &Trace, standing: &Standing) -> Vec<(usize, u32)> {
+fn settled_lines(work: &Trace, reference: &Reference) -> Vec<(usize, u32)> {
     let answer = &work.answer;
     let is_met = |site: &Site| {
         let node = answer.node(*site);
         matches!(node.operation, Operation::Store(_))
-            && standing
-                .sites
-                .iter()
-                .flatten()
-                .any(|met| (met.stage, met.node) == (site.stage, node.sources[0]))
+            && reference.checkpoints.iter().any(|checkpoint| matches!(&checkpoint.goal, Goal::Value(expected) if expected.is_met_by(work, Site { node: node.sources[0], ..*site })))
     };
     answer
         .sites()

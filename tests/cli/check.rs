@@ -32,7 +32,7 @@ fn a_right_answer_gets_full_marks_in_the_contracts_shape() {
 }
 
 #[test]
-fn a_known_mistake_is_named_and_earns_its_credit() {
+fn a_known_mistake_is_named_and_earns_points() {
     let sandbox = Sandbox::new();
     let wrong = edited(LIGHT, "distance(lightPosition,", "distance(camPos,");
     let verdict = sandbox.check("light-falloff", &[("light.frag", &wrong)]);
@@ -99,11 +99,10 @@ fn the_starter_earns_nothing() {
 }
 
 #[test]
-fn a_near_miss_that_nobody_listed_is_flagged_for_review() {
+fn a_near_miss_that_nobody_listed_earns_most_of_the_points() {
     let verdict = check_light(edited(LIGHT, "-0.15", "-0.16"));
-    assert_eq!(
-        (&verdict["verdict"], &verdict["review"]),
-        (&"fail".into(), &true.into())
+    assert!(
+        verdict["review"] == false && (7.5..9.5).contains(&verdict["points"].as_f64().unwrap())
     );
 }
 
@@ -159,7 +158,7 @@ fn nan_is_counted_before_clamping_and_alpha_is_not_graded() {
 }
 
 #[test]
-fn work_that_is_right_around_its_nan_pixels_earns_credit_and_a_review() {
+fn work_that_is_right_around_its_nan_pixels_earns_most_of_the_points() {
     let unclamped = edited(
         LIGHT,
         "pow(max(dot(n, h), 0.0), 64.0)",
@@ -167,7 +166,7 @@ fn work_that_is_right_around_its_nan_pixels_earns_credit_and_a_review() {
     );
     let verdict = check_light(&unclamped);
     assert_finding(&verdict, "fail", "nan", None);
-    assert!(verdict["review"] == true && verdict["points"].as_f64() >= Some(7.5));
+    assert!(verdict["points"].as_f64() >= Some(7.5));
     assert_eq!(
         mistakes(&check_light(edited(&unclamped, " * fade", ""))),
         ["no-falloff"]

@@ -66,7 +66,7 @@ fn a_broken_manifest_is_named_with_its_line() {
     };
     for (find, replace) in [
         ("rotation =", "rotaton ="),
-        ("credit = 0.8", "credit = "),
+        ("weight = 3", "weight = "),
         ("\"clip_from_model\"", "\"mvp\""),
         ("unit = true", "units = true"),
     ] {

@@ -50,7 +50,8 @@ fn renamed(source: &str, random: &mut fastrand::Rng) -> String {
         .collect();
     // These are types to Vulkan.
     names.retain(|name| {
-        !code.contains("binding") || !name.starts_with("texture") && *name != "sampler"
+        version < 450 && !code.contains("binding")
+            || !name.starts_with("texture") && *name != "sampler"
     });
     let unused: Vec<_> = names
         .iter()

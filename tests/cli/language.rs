@@ -148,7 +148,7 @@ fn later_functions_and_arrays_of_arrays_need_no_extension() {
         "450",
         "ambient += 1e-9 * (dFdxFine(position.x) + fwidthCoarse(position).y);",
     ));
-    let grid = "float grid[2][3]; grid[1] = float[](0.0, ambient, 0.0); float copy[2][2][3] = float[2][2][3](grid, grid);
+    let grid = "float grid[2][3]; grid[0] = float[](0.0, 0.0, 0.0); grid[1] = float[](0.0, ambient, 0.0); float copy[2][2][3] = float[2][2][3](grid, grid);
         const float ones[2][2] = {{0.0, 1.0}, {0.0, 1.0}}; int i = int(position.x > 0.0);
         ambient = copy[i][1][1] * ones[i][1] + copy[i][0][i] + float(grid[0] == grid[1]);";
     assert_clean_pass(&light("450", grid));

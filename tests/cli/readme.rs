@@ -86,7 +86,8 @@ fn the_command_reference_has_every_command_and_flag() {
             .lines()
             .filter_map(|line| line.split_whitespace().next());
         for flag in flags.filter(|word| word.starts_with("--")) {
-            assert!(reference.contains(flag), "{command} {flag}");
+            let name = flag.split('[').next().unwrap();
+            assert!(reference.contains(name), "{command} {flag}");
         }
     }
 }

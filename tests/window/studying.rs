@@ -67,7 +67,8 @@ fn each_save_gets_a_verdict_by_part_and_counts_as_progress() {
         edited(&solution(), "length(toLight)", "length(toEye)"),
     );
     desk.sees("The light fades with the distance to the camera.");
-    desk.sees("owl  1.5/2.5");
+    desk.sees("owl  1.9/2.5");
+    desk.sees("slipped at light.frag");
     desk.click("gloss  2.5/2.5");
     desk.wait("that part's view", |r| {
         r["picture"]["setup"]["view"] == "gloss"

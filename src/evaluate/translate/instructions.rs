@@ -59,10 +59,18 @@ impl Translator<'_> {
             }
             _ => {
                 let (operation, operands) = self.operation(scope, each)?;
-                let sources = operands
-                    .into_iter()
-                    .map(|id| self.value(scope, id))
-                    .collect::<Result<Vec<_>, _>>()?;
+                let mut sources: Vec<usize> = Vec::new();
+                for (at, id) in operands.iter().enumerate() {
+                    // The compiler repeats a number that is written once, to fill a vector with it.
+                    let is_repeat = each.class.opcode == Op::CompositeConstruct
+                        && at > 0
+                        && operands.iter().all(|other| other == id);
+                    sources.push(if is_repeat {
+                        sources[0]
+                    } else {
+                        self.value(scope, *id)?
+                    });
+                }
                 let operation = self.with_layout(operation, each, &sources);
                 let node = self.add(scope, operation, sources, ty);
                 scope.values.insert(id, node);

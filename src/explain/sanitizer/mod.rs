@@ -68,7 +68,14 @@ pub fn sanitize(
         .enumerate()
         .filter(|(_, checked)| is_students(checked.stage))
     {
-        let mut watcher = Watcher::new(&bound.pass, number);
+        let mut watcher = Watcher::new(
+            &bound.pass,
+            number,
+            exercise.passes[exercise.student_pass_index()]
+                .targets
+                .len()
+                .max(1) as u32,
+        );
         let watched = if checked.stage == Stage::Fragment {
             let is_placed_alike = !is_students(Stage::Vertex) && !is_students(Stage::Geometry);
             let own = || Rc::new(Visibility::of(&bound, exercise.views.len()));

@@ -24,9 +24,17 @@ pub(super) struct Unwritten<'p> {
 }
 
 impl<'p> Unwritten<'p> {
-    pub fn new(stage: &'p PassStage, next: Option<&PassStage>) -> Unwritten<'p> {
-        let needed = |(output, (_, cells)): (usize, &(usize, Cells))| match next {
-            None => (0..cells.len.min(3)).collect(),
+    pub fn new(stage: &'p PassStage, next: Option<&PassStage>, targets: u32) -> Unwritten<'p> {
+        let colors = stage.checked.interface.color_outputs();
+        let is_color = |variable: usize| {
+            colors.iter().any(|(first, color)| {
+                *first < targets && color.id == stage.program.variables[variable].id
+            })
+        };
+        let needed = |(output, (variable, cells)): (usize, &(usize, Cells))| match next {
+            None => (0..cells.len.min(3))
+                .filter(|_| is_color(*variable))
+                .collect(),
             Some(next) => {
                 let varying = next
                     .varyings

@@ -77,13 +77,14 @@ impl Faults {
 }
 
 impl<'p> Watcher<'p> {
-    pub fn new(pass: &'p Pass, stage: usize) -> Watcher<'p> {
+    /// `targets` is how many the pass fills.
+    pub fn new(pass: &'p Pass, stage: usize, targets: u32) -> Watcher<'p> {
         let own = &pass.stages[stage];
         Watcher {
             stage,
             own,
             operands: Operands::new(own),
-            unwritten: Unwritten::new(own, pass.stages.get(stage + 1)),
+            unwritten: Unwritten::new(own, pass.stages.get(stage + 1), targets),
             faults: Faults::default(),
         }
     }

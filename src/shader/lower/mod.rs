@@ -159,7 +159,6 @@ impl StageOptions {
                 Purpose {
                     targets: 0,
                     is_picture: false,
-                    ..purpose
                 }
             },
             is_last: later.is_none(),

@@ -94,8 +94,8 @@ fn reached_lines(
         .lines()
         .filter_map(|line| line.trim().strip_prefix(MARKER));
     let mut reached: HashSet<usize> = numbers.filter_map(|n| n.trim().parse().ok()).collect();
-    for at in 1..lines.len() {
-        if text::directive(lines[at]).is_none() && reached.contains(&(at - 1)) {
+    for (at, line) in lines.iter().enumerate().skip(1) {
+        if text::directive(line).is_none() && reached.contains(&(at - 1)) {
             reached.insert(at);
         }
     }

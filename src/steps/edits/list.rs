@@ -78,6 +78,7 @@ pub fn list(
             // A branch or a store that now changes nothing may be just what is wrong.
             let matters = answer.is_live(site) || node.result.len == 0 || node.shape == Shape::BOOL;
             if !matters
+                || program.results.contains(&at)
                 || !answer.is_own_line(stage, node.line)
                 || edits.len() > MOST_EDITS
                 || !seen.insert((stage, node.origin))
@@ -108,6 +109,7 @@ pub fn list(
             lister.numbers();
             lister.other_names();
             lister.statements();
+            lister.arguments();
             lister.rewrites();
         }
         if let Some(geometry) = answer.bound.pass.stages[stage]
@@ -382,6 +384,35 @@ impl Lister<'_> {
             || self.program.frames[self.node.frame]
                 .names
                 .contains(&(id, variable))
+    }
+
+    /// The arguments of a call are stored one after another, just before its body.
+    fn arguments(&mut self) {
+        let program = self.program;
+        let passed = |node: &Node| match &node.operation {
+            Operation::Store(place)
+                if program.variables[place.variable].kind == VariableKind::Argument
+                    && program.frames[node.frame].names.iter().all(|(id, named)| {
+                        *named != place.variable || *id == program.variables[*named].id
+                    }) =>
+            {
+                Some((place.cells.len, program.variables[place.variable].shape))
+            }
+            _ => None,
+        };
+        let Some(own) = passed(self.node) else { return };
+        let later = program.nodes[self.site.node..]
+            .iter()
+            .take_while(|other| (other.frame, other.line) == (self.node.frame, self.node.line));
+        let distances: Vec<_> = later
+            .enumerate()
+            .skip(1)
+            .filter(|(_, other)| passed(other) == Some(own))
+            .map(|(distance, _)| distance)
+            .collect();
+        distances
+            .into_iter()
+            .for_each(|distance| self.change(Slip::Order, 10, Change::Swap(distance)));
     }
 
     fn statements(&mut self) {

@@ -4,6 +4,7 @@ mod list;
 mod rewrites;
 mod slip;
 mod term;
+mod wrappings;
 
 pub use list::{Numbers, list};
 pub use slip::Slip;
@@ -29,6 +30,8 @@ pub struct Edit {
 pub enum Change {
     /// The node gives this instead, or stores it, or branches on it.
     Value(Term),
+    /// An argument changes places with the one that is passed this many nodes later.
+    Swap(usize),
     /// A statement is taken out.
     Remove,
     /// A jump goes to the end of its loop, or to its next pass, or just on.
@@ -70,6 +73,28 @@ impl Edit {
                 (run.start..run.end - 1).rfind(is_end).map(|end| end + 1)
             };
             let jump = |to: Option<usize>| Some(vec![with(Operation::Jump(to?))]);
+            if let Change::Swap(distance) = self.change {
+                for (own, other) in [(at, at + distance), (at + distance, at)] {
+                    let Err(place) = patches
+                        .replaced
+                        .binary_search_by_key(&own, |(node, _)| *node)
+                    else {
+                        return false;
+                    };
+                    let operation = program.nodes[other].operation.clone();
+                    patches.replaced.insert(
+                        place,
+                        (
+                            own,
+                            vec![crate::evaluate::Node {
+                                operation,
+                                ..program.nodes[own].clone()
+                            }],
+                        ),
+                    );
+                }
+                continue;
+            }
             let nodes = match &self.change {
                 Change::Value(term) => term.in_place_of(program, at, &mut patches.cells),
                 Change::Remove => Some(vec![with(Operation::Nothing)]),

@@ -44,7 +44,7 @@ fn a_canvas_gradebook_is_filled_by_id_and_scaled() {
         .says("fit no one row: `dropped_99`")
         .says("`=Absent, Al`");
     let mut expected = table(CANVAS, b',');
-    (expected[2][6], expected[3][6]) = ("35.00".into(), "50.00".into());
+    (expected[2][6], expected[3][6]) = ("41.00".into(), "50.00".into());
     expected[4][0] = "'=Absent, Al".into();
     assert_eq!(table(&sandbox.read("marks/canvas.csv"), b','), expected);
 

@@ -75,10 +75,10 @@ fn the_autograder_grades_a_private_course_and_shows_none_of_it() {
 }
 
 #[test]
-fn the_autograder_names_a_suspect_line_if_asked() {
+fn the_autograder_names_a_suspect_line() {
     let sandbox = Sandbox::new();
     sandbox
-        .run("autograder --exercise light-falloff --suspects --out a.zip")
+        .run("autograder --exercise light-falloff --out a.zip")
         .exits(0);
     unpack(&sandbox);
     let slip = edited(LIGHT, "64.0", "47.0");

@@ -32,7 +32,7 @@ fn the_sample_class_gets_the_verdicts_that_its_readme_lists() {
         [group("sample-03"); 2]
     );
     assert_ne!(group("sample-03"), group("sample-06"));
-    assert_eq!(results.of("sample-09")["review"], true);
+    assert!(results.of("sample-09")["points"].as_f64() > Some(7.5));
     results.assert_note("sample-11", "`light (1).frag` is graded");
 
     let grades = table(&sandbox.read("marks/grades.csv"), b',');

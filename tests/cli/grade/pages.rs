@@ -97,8 +97,8 @@ fn a_students_page_stands_alone_and_shows_only_their_work() {
             source: all('.source td').map(cell => cell.textContent + '\\n').join('') };";
     let expected = json!({
         "clips": ["inset(0px 80% 0px 0px)", "inset(0px 10% 0px 0px)"],
-        "total": ["7 of 10 points"],
-        "parts": ["1.5 / 2.5", "1.5 / 2.5", "1.5 / 2.5", "2.5 / 2.5"],
+        "total": ["8.2 of 10 points"],
+        "parts": ["1.9 / 2.5", "1.9 / 2.5", "1.9 / 2.5", "2.5 / 2.5"],
         "grabs": true,
         "widths": vec![320; 9],
         "distinct": 3,
@@ -149,19 +149,24 @@ fn names_source_and_comments_stay_text_in_html_and_xml() {
 }
 
 #[test]
-fn a_mistake_that_nobody_listed_is_still_described() {
-    let tinted = edited(LIGHT, "shine, 1.0);", "shine, 1.0) * vec4(1, 0.5, 1, 1);");
+fn an_unsure_mark_is_flagged_and_its_picture_described() {
+    // The evaluator lacks this function.
+    let tinted = edited(
+        LIGHT,
+        "shine, 1.0);",
+        "shine, 1.0); outColor.g *= unpackUnorm2x16(uint(32768.0 + fade)).x;",
+    )
+    .replace("330", "410");
     let sandbox = class(&[
         ("known/light.frag", fades_to_eye().as_str()),
-        ("right/light.frag", LIGHT),
         ("tinted/light.frag", &tinted),
     ]);
     let results = grade(&sandbox, "class");
-    let described = |student| results.of(student).get("appearance").is_some();
     assert_eq!(
-        ["known", "right", "tinted"].map(described),
-        [false, false, true]
+        ["known", "tinted"].map(|student| results.of(student)["review"] == true),
+        [false, true]
     );
+    assert_eq!(findings(results.of("tinted"), "unsure").len(), 1);
     let seen = "only the green channel is wrong: it is too dark";
     assert!(sandbox.read("marks/junit.xml").contains(seen));
     let shown = evaluate(
@@ -169,9 +174,5 @@ fn a_mistake_that_nobody_listed_is_still_described() {
         "marks/students/tinted.html",
         "return texts('.findings li');",
     );
-    assert!(text(&shown[0]).contains(seen), "{shown}");
-
-    let searched = grade(&sandbox, "class --suspects");
-    assert!(!findings(searched.of("tinted"), "suspect-line").is_empty());
-    assert_eq!(searched.of("tinted").get("appearance"), None);
+    assert!(shown.to_string().contains(seen), "{shown}");
 }

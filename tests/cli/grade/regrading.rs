@@ -40,7 +40,7 @@ fn a_regrade_redoes_only_what_changed_and_lists_the_marks_that_moved() {
     sandbox.write("class/c/light.frag", fades_to_eye());
     std::fs::remove_dir_all(sandbox.path("class/d")).unwrap();
     let run = sandbox.run(GRADE).exits(0).says("1 graded, 1 kept");
-    run.says("c, light-falloff: 0 -> 7 (the files changed)");
+    run.says("c, light-falloff: 0 -> 8.2 (the files changed)");
     let changes = table(&sandbox.read("marks/changes.csv"), b',');
     assert_eq!(
         changes[2],
@@ -194,8 +194,8 @@ fn overrides_reach_students_groups_and_mistakes_and_outlive_regrades() {
         .iter()
         .map(|entry| entry["points"].as_f64().unwrap())
         .collect();
-    assert_eq!(points, [8.0, 9.5, 6.0, 7.5, 10.0]);
-    assert_eq!(results.of("b_2")["graded_points"], 7.0);
+    assert_eq!(points, [8.0, 9.5, 8.75, 7.5, 10.0]);
+    assert_eq!(results.of("b_2")["graded_points"], 8.2);
     assert_eq!(
         results.of("b_2")["comments"],
         serde_json::json!(["Which distance?", "Agreed on appeal."])

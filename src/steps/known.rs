@@ -1,0 +1,126 @@
+//! Finds the variants that the work shares wrong values with, and makes them in the solution too.
+
+use super::checkpoints::{Reference, Standing};
+use super::diagnosis::{Diagnosis, Fault};
+use super::matching::candidates;
+use super::trace::Trace;
+
+/// A variant that the work shares a wrong value with.
+pub(super) struct Known {
+    pub index: usize,
+    pub reference: Reference,
+    pub standing: Standing,
+    /// The checkpoints of the present reference that it changes, other than through earlier ones.
+    pub roots: Vec<usize>,
+    /// The work has the variant's own values for those.
+    pub has_its_values: bool,
+    /// It makes a later value constant, so that faults in that do not show.
+    pub hides_more: bool,
+}
+
+impl Diagnosis<'_> {
+    /// The variant that, made in the reference too, explains the most of the work.
+    pub fn likeliest_variant(&self) -> Option<Known> {
+        let named: Vec<_> = self
+            .faults
+            .iter()
+            .filter_map(|fault| fault.mistake)
+            .collect();
+        let open = (0..self.task.exercise.variants.len())
+            .filter(|index| !self.adopted.contains(index) && !named.contains(index));
+        let own = candidates(&self.reference.trace.answer);
+        let known = open.filter_map(|index| {
+            let answer = self.task.variant([&self.adopted[..], &[index]].concat())?;
+            let reference = self.with_carried(Trace::unrun(&answer, self.chunks));
+            let standing = reference.standing(&self.work, &self.candidates);
+            let gained = self.evidence(&reference, &standing, &own, None)?;
+            let is_changed = |at: &usize| self.reference.differs_in(*at, &reference);
+            let changed: Vec<_> = (0..self.reference.checkpoints.len())
+                .filter(|at| !self.standing.is_right[*at])
+                .filter(is_changed)
+                .collect();
+            let is_root = |at: &usize| {
+                changed
+                    .iter()
+                    .all(|earlier| earlier >= at || !self.reference.behind[*at][*earlier])
+            };
+            let (roots, later): (Vec<_>, Vec<_>) = changed.iter().copied().partition(is_root);
+            let theirs = |at: &usize| reference.find(&self.reference.checkpoints[*at].key);
+            let has_its_values = roots
+                .iter()
+                .filter_map(theirs)
+                .all(|at| standing.is_right[at] || !reference.checkpoints[at].varies);
+            let hides_more = later
+                .iter()
+                .filter_map(theirs)
+                .any(|at| !reference.checkpoints[at].varies);
+            Some((
+                gained,
+                Known {
+                    index,
+                    reference,
+                    standing,
+                    roots,
+                    has_its_values,
+                    hides_more,
+                },
+            ))
+        });
+        let is_accepted = |known: &Known| self.task.exercise.variants[known.index].is_accepted();
+        let rank = |(gained, known): &(usize, Known)| {
+            let closes = known.reference.outputs_are_met(&known.standing);
+            (
+                closes,
+                if closes { 0 } else { *gained },
+                (8.0 * known.standing.closeness) as i32,
+                known.standing.is_met.iter().filter(|is| **is).count(),
+                is_accepted(known),
+                usize::MAX - known.index,
+            )
+        };
+        known.max_by_key(rank).map(|(_, known)| known)
+    }
+
+    pub fn adopt(&mut self, known: Known) {
+        if !self.task.exercise.variants[known.index].is_accepted() {
+            let step = known
+                .roots
+                .first()
+                .map_or(self.task.steps.len() - 1, |at| self.step_of(*at));
+            let site = self
+                .first_shared_with(&known.reference)
+                .or_else(|| self.last_own_value());
+            self.faults.push(Fault {
+                step,
+                place: site.and_then(|site| self.place_of(site)),
+                edit: None,
+                mistake: Some(known.index),
+            });
+        }
+        self.adopted.push(known.index);
+        self.reference = known.reference;
+    }
+
+    /// A variant that changes nothing, given the others, was only a part of one of them.
+    pub fn drop_needless_mistakes(&mut self) {
+        for index in self.adopted.clone().into_iter().rev() {
+            let others: Vec<_> = self
+                .adopted
+                .iter()
+                .copied()
+                .filter(|other| *other != index)
+                .collect();
+            let Some(answer) = self.task.variant(others.clone()) else {
+                continue;
+            };
+            let without = self.with_carried(Trace::unrun(&answer, self.chunks));
+            let mut outputs =
+                (0..without.checkpoints.len()).filter(|at| without.checkpoints[*at].is_output());
+            if !others.is_empty() && !outputs.any(|at| without.differs_in(at, &self.reference)) {
+                self.faults.retain(|fault| fault.mistake != Some(index));
+                self.standing = without.standing(&self.work, &self.candidates);
+                (self.adopted, self.reference) = (others, without);
+            }
+        }
+    }
+}
