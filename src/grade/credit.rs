@@ -78,7 +78,7 @@ impl Grader {
             credit.findings = starter.findings(exercise);
             return Ok(credit);
         }
-        let matched = match assessment.is_unexplained && !has_credits {
+        let matched = match assessment.needs_picture && !has_credits {
             true => mistakes::identify(&mut self.answers, exercise, views)?,
             false => matched,
         };
@@ -86,14 +86,27 @@ impl Grader {
         let given = exact
             .as_ref()
             .and_then(|matched| matched.given_credit(exercise));
-        if let Some(matched) = exact.filter(|_| given.is_some() || assessment.doubt.is_some()) {
+        if let Some(matched) = exact
+            .filter(|_| given.is_some() || assessment.needs_picture || assessment.doubt.is_some())
+        {
             // The picture says which mistakes they are, and the steps add the lines.
             let with_line = |named: Finding| {
                 let same = credit
                     .findings
                     .iter()
                     .find(|finding| finding.mistake == named.mistake);
-                same.cloned().unwrap_or(named)
+                let only = credit
+                    .findings
+                    .first()
+                    .filter(|_| credit.findings.len() == 1);
+                let (file, line) = same
+                    .or(only)
+                    .map_or((None, None), |found| (found.file.clone(), found.line));
+                Finding {
+                    file,
+                    line,
+                    ..named
+                }
             };
             credit.findings = matched
                 .findings(exercise)

@@ -198,8 +198,11 @@ fn every_builtin_function_of_each_dialect_compiles_for_the_driver_or_is_refused_
                 };
                 match findings
                     .iter()
-                    .find(|finding| finding.kind != Kind::Interface)
-                {
+                    .filter(|finding| finding.kind != Kind::Interface)
+                    // They are called although this version has removed them.
+                    .find(|finding| {
+                        version != "460" || !finding.message.contains("has been removed")
+                    }) {
                     Some(refusal)
                         if refusal.kind == Kind::Compile
                             && refusal.message.starts_with(&format!("`{name}` is")) =>

@@ -16,6 +16,8 @@ pub(super) enum Ingredient {
     Input(String),
     /// Functions that can stand in for each other count as one.
     Function(Function),
+    /// A function of a host or of the library.
+    Call(String),
     MatrixProduct,
     Loop,
     Emit,
@@ -27,15 +29,22 @@ pub(super) type Ingredients = BTreeMap<Ingredient, (usize, Site)>;
 
 /// Those of some live nodes. An instruction counts once however often it is inlined, unless it emits.
 pub(super) fn ingredients(answer: &Answer, sites: impl Iterator<Item = Site>) -> Ingredients {
-    let (mut found, mut seen) = (Ingredients::new(), HashSet::new());
+    let (mut found, mut seen, mut calls) = (Ingredients::new(), HashSet::new(), HashSet::new());
     for site in sites.filter(|site| answer.is_live(*site)) {
         let (Some(line), node) = (answer.own_line(site), answer.node(site)) else {
             continue;
         };
         let is_emit = node.operation == Operation::Emit;
-        if (seen.insert((site.stage, node.origin, line)) || is_emit)
-            && let Some(ingredient) = ingredient(answer, site)
-        {
+        let ingredient = if node.frame > 0 && !answer.is_own_line(site.stage, node.line) {
+            let function = &answer.program(site.stage).frames[node.frame].function;
+            calls
+                .insert((site.stage, function, line))
+                .then(|| Ingredient::Call(function.clone()))
+        } else {
+            ingredient(answer, site)
+                .filter(|_| seen.insert((site.stage, node.origin, line)) || is_emit)
+        };
+        if let Some(ingredient) = ingredient {
             let is_counted = ingredient.is_counted();
             let entry = found.entry(ingredient).or_insert((0, site));
             *entry = (if is_counted { entry.0 + 1 } else { 1 }, site);

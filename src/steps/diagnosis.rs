@@ -48,6 +48,8 @@ pub(super) struct Diagnosis<'t> {
     /// By checkpoint, for each chunk.
     pub carried: Vec<(String, Vec<Vec<crate::evaluate::Lanes>>)>,
     pub has_run_out: bool,
+    /// Several variants explain all of the work.
+    pub is_ambiguous: bool,
 }
 
 impl<'t> Diagnosis<'t> {
@@ -72,6 +74,7 @@ impl<'t> Diagnosis<'t> {
             adopted,
             carried,
             has_run_out: false,
+            is_ambiguous: false,
         };
         diagnosis.update();
         diagnosis
@@ -96,6 +99,8 @@ impl<'t> Diagnosis<'t> {
         );
         while !self.is_closed() && self.faults.len() < MOST_FAULTS {
             let known = self.likeliest_variant();
+            self.is_ambiguous |=
+                self.faults.is_empty() && known.as_ref().is_some_and(|known| known.has_rivals);
             let explains_all = known
                 .as_ref()
                 .is_some_and(|known| known.reference.outputs_are_met(&known.standing));

@@ -16,6 +16,10 @@ pub(super) struct Known {
     pub has_its_values: bool,
     /// It makes a later value constant, so that faults in that do not show.
     pub hides_more: bool,
+    /// How many of its values the work lacks.
+    unmet: usize,
+    /// Another variant gives the same outputs at the sampled points.
+    pub has_rivals: bool,
 }
 
 impl Diagnosis<'_> {
@@ -33,7 +37,17 @@ impl Diagnosis<'_> {
             let answer = self.task.variant([&self.adopted[..], &[index]].concat())?;
             let reference = self.with_carried(Trace::unrun(&answer, self.chunks));
             let standing = reference.standing(&self.work, &self.candidates);
-            let gained = self.evidence(&reference, &standing, &own, None)?;
+            let unmet = (reference.checkpoints.iter().zip(&standing.is_met))
+                .filter(|(checkpoint, is_met)| {
+                    !**is_met && (checkpoint.varies || checkpoint.is_output())
+                })
+                .count();
+            // Work that has every value of a variant needs no further evidence.
+            let gained = if unmet == 0 {
+                0
+            } else {
+                self.evidence(&reference, &standing, &own, None)?
+            };
             let is_changed = |at: &usize| self.reference.differs_in(*at, &reference);
             let changed: Vec<_> = (0..self.reference.checkpoints.len())
                 .filter(|at| !self.standing.is_right[*at])
@@ -50,10 +64,11 @@ impl Diagnosis<'_> {
                 .iter()
                 .filter_map(theirs)
                 .all(|at| standing.is_right[at] || !reference.checkpoints[at].varies);
-            let hides_more = later
-                .iter()
-                .filter_map(theirs)
-                .any(|at| !reference.checkpoints[at].varies);
+            let hides_more = unmet > 0
+                && later
+                    .iter()
+                    .filter_map(theirs)
+                    .any(|at| !reference.checkpoints[at].varies);
             Some((
                 gained,
                 Known {
@@ -63,6 +78,8 @@ impl Diagnosis<'_> {
                     roots,
                     has_its_values,
                     hides_more,
+                    unmet,
+                    has_rivals: false,
                 },
             ))
         });
@@ -71,6 +88,7 @@ impl Diagnosis<'_> {
             let closes = known.reference.outputs_are_met(&known.standing);
             (
                 closes,
+                known.unmet == 0,
                 if closes { 0 } else { *gained },
                 (8.0 * known.standing.closeness) as i32,
                 known.standing.is_met.iter().filter(|is| **is).count(),
@@ -78,7 +96,13 @@ impl Diagnosis<'_> {
                 usize::MAX - known.index,
             )
         };
-        known.max_by_key(rank).map(|(_, known)| known)
+        let known: Vec<_> = known.collect();
+        let closing = known.iter().filter(|found| rank(found).0).count();
+        let best = known.into_iter().max_by_key(rank);
+        best.map(|(_, known)| Known {
+            has_rivals: closing > 1,
+            ..known
+        })
     }
 
     pub fn adopt(&mut self, known: Known) {

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::constants;
 use super::diagnosis::{Diagnosis, Fault};
+use super::edits::Slip;
 use super::sample::Pixels;
 use super::task::Task;
 use super::trace::Site;
@@ -42,8 +43,8 @@ pub struct Assessment {
     pub findings: Vec<Finding>,
     /// Why the mark is not to be relied on.
     pub doubt: Option<&'static str>,
-    /// No fault was found.
-    pub is_unexplained: bool,
+    /// The sampled points show no fault, or fit several known mistakes. The whole picture may tell.
+    pub needs_picture: bool,
 }
 
 impl Task {
@@ -82,7 +83,17 @@ impl Task {
             |step: usize| self.steps[step].share > 0.0 && unused[step].is_none() && was_right[step];
         let is_thrown_away =
             unused.iter().any(Option::is_some) && !(0..self.steps.len()).any(is_in_use);
-        let most = if reaches_output && !is_thrown_away {
+        // A slip that happens to blank the picture is no way of throwing the work away.
+        let is_slip = |fault: &Fault| {
+            fault.edit.as_ref().is_some_and(|edit| {
+                !matches!(
+                    edit.slip,
+                    Slip::Constant | Slip::Extra | Slip::Flow | Slip::Condition
+                )
+            })
+        };
+        let has_only_slips = diagnosis.is_closed() && diagnosis.faults.iter().all(is_slip);
+        let most = if (reaches_output || has_only_slips) && !is_thrown_away {
             1.0
         } else {
             UNUSED_SHARE
@@ -104,7 +115,7 @@ impl Task {
             (last.state, last.points) = (StepState::Wrong, round_points(last.points - lost));
             assessment.share -= lost / self.exercise.max_points();
         }
-        assessment.is_unexplained = is_unexplained;
+        assessment.needs_picture = is_unexplained || diagnosis.is_ambiguous;
         assessment.doubt = match () {
             _ if is_starters_picture || is_blank && assessment.share == 0.0 => None,
             _ if sample.is_doubtful => {
@@ -115,7 +126,9 @@ impl Task {
             }
             _ if !diagnosis.is_closed() => Some("more is wrong than these steps could tell apart"),
             _ if is_unexplained => Some("every value looks right, and yet the picture differs"),
-            _ if assessment.share < DOUBTFUL_SHARE => {
+            _ if assessment.share < DOUBTFUL_SHARE
+                && diagnosis.faults.iter().all(|fault| fault.mistake.is_none()) =>
+            {
                 Some("little of this work could be matched with the task")
             }
             _ => None,
@@ -151,7 +164,7 @@ impl Diagnosis<'_> {
             steps: Vec::new(),
             findings: Vec::new(),
             doubt: None,
-            is_unexplained: false,
+            needs_picture: false,
         };
         let mut shown = Vec::new();
         // The edit that brings an unused value in is not a second fault.
@@ -165,7 +178,7 @@ impl Diagnosis<'_> {
                 .collect();
             let is_placeholder = |fault: &&Fault| {
                 fault.edit.as_ref().is_some_and(|edit| {
-                    edit.slip != super::edits::Slip::Emission
+                    edit.slip != Slip::Emission
                         && task.starter_line(&self.work.answer, edit.site.stage, edit.line)
                             == Some(false)
                 })

@@ -89,9 +89,13 @@ impl Dialect {
         self.version >= if self.is_es() { 300 } else { 420 }
     }
 
-    /// Whether it still allows `texture2D` and its like, though a call trips an assertion in glslang.
+    /// Whether a call of `texture2D` or its like may trip an assertion in glslang.
     pub fn has_deprecated_textures(self) -> bool {
-        self.profile == Profile::Core && (140..420).contains(&self.version)
+        self.profile == Profile::Core && self.version >= 140
+    }
+
+    pub fn has_removed_textures(self) -> bool {
+        self.profile == Profile::Core && self.version >= 420
     }
 
     /// glslang refuses `##` in every version of ES.

@@ -7,6 +7,7 @@ use crate::shader::lexer::{Token, closing, text_at, tokens};
 use crate::shader::outline::is_qualifier;
 use crate::shader::stage_text::RENAMED;
 use crate::shader::{Edits, Stage, StageText};
+use crate::verdict::{Finding, Kind};
 
 const STAND_INS: &str = include_str!("../../../shaders/legacy.txt");
 
@@ -96,8 +97,8 @@ pub(super) fn modernize(source: &StageText, dialect: Dialect) -> StageText {
     source.edited(edits.apply(&source.text), &prelude)
 }
 
-/// Replaces `texture2D` and its like, and nothing else.
-pub(super) fn replace_textures(source: &StageText) -> StageText {
+/// Replaces `texture2D` and its like, and nothing else. Each call gets a finding.
+pub(super) fn replace_textures(source: &StageText) -> (StageText, Vec<Finding>) {
     let tokens = tokens(&source.text);
     let (renamed, prelude) = stand_ins(&tokens, &|name| {
         legacy_textures::stand_in(name, source.stage)
@@ -106,7 +107,23 @@ pub(super) fn replace_textures(source: &StageText) -> StageText {
     for token in tokens.iter().filter(|token| renamed.contains(token.text)) {
         edits.insert(token.start, RENAMED);
     }
-    source.edited(edits.apply(&source.text), &prelude)
+    let is_call = |pair: &&[Token]| {
+        renamed.contains(pair[0].text)
+            && pair[1].text == "("
+            && prelude.contains(&format!("{RENAMED}{}(", pair[0].text))
+    };
+    let finding = |pair: &[Token]| {
+        source.finding(
+            Kind::Compile,
+            pair[0].start,
+            format!(
+                "`{}` has been removed, in favour of `texture` and its like",
+                pair[0].text
+            ),
+        )
+    };
+    let calls = tokens.windows(2).filter(is_call).map(finding).collect();
+    (source.edited(edits.apply(&source.text), &prelude), calls)
 }
 
 /// The names in use that have a stand-in, and the declarations of those that the shader lacks.

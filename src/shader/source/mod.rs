@@ -204,16 +204,18 @@ impl Expanded {
     }
 
     fn errors_as_written(&self) -> Vec<Finding> {
-        let mut source = self.written.clone();
+        let (mut source, mut removed) = (self.written.clone(), Vec::new());
         if self.dialect.has_deprecated_textures() {
-            source = legacy::replace_textures(&source);
+            (source, removed) = legacy::replace_textures(&source);
         }
+        removed.retain(|_| self.dialect.has_removed_textures());
         source.header = format!("{}\n{}", self.dialect, self.extensions.join("\n"));
         if self.is_hosted && self.dialect.is_es() {
             source.prelude += "precision highp float;";
         }
         let log = glslang::validate(&source.shader(), source.stage, source.rules).err();
         let mut errors = log.map_or_else(Vec::new, |log| diagnostics::findings(&source, &log));
+        errors.extend(removed);
         errors.retain(|error| !self.is_hosted || error.line.is_some());
         errors
     }

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
                 .as_ref()
                 .filter(|(verdict, _)| !verdict.passed())
             {
-                super::checklist::show(ui, &verdict.steps);
+                ui.horizontal_wrapped(|ui| super::checklist::show(ui, &verdict.steps));
             }
             let (findings, submission) = open.findings();
             let mut chosen = None;
