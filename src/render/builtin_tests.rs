@@ -58,8 +58,12 @@ fn call(line: &str, n: usize, is_es: bool) -> Option<(String, String)> {
         return None;
     }
     // An extension's function is listed without its parameters, and glslang trips over such a call.
-    let vendors = ["EXT", "KHR", "NV", "ARM", "QCOM", "AMD", "INTEL"];
+    let vendors = ["EXT", "KHR", "NV", "ARM", "QCOM", "AMD", "INTEL", "ARB"];
     if vendors.iter().any(|vendor| name.ends_with(vendor)) {
+        return None;
+    }
+    // GLSL has no derivatives of doubles.
+    if (name.starts_with("dFd") || name.starts_with("fwidth")) && rest.contains("double") {
         return None;
     }
     let (result, parameters) = rest.strip_suffix(')')?.split_once(&format!(" {name}("))?;
@@ -93,11 +97,8 @@ fn call(line: &str, n: usize, is_es: bool) -> Option<(String, String)> {
                 variable
             }
             _ if name.starts_with("interpolateAt") && at == 0 => {
-                if ty == "float" {
-                    "uv.x".to_owned()
-                } else {
-                    format!("uv.{}", &"xyxy"[..ty[3..].parse().ok()?])
-                }
+                globals += &format!("in {precision} {ty} {variable};\n");
+                variable
             }
             "ivec2[4]" => "ivec2[4](ivec2(1), ivec2(0), ivec2(1), ivec2(0))".to_owned(),
             // Offsets and components must be constants.
@@ -203,6 +204,11 @@ fn every_builtin_function_of_each_dialect_compiles_for_the_driver_or_is_refused_
                     .find(|finding| {
                         version != "460" || !finding.message.contains("has been removed")
                     }) {
+                    Some(refusal)
+                        if refusal.message.starts_with(&format!("`{name}`"))
+                            && ["no exercise supplies", "extension not requested"]
+                                .iter()
+                                .any(|why| refusal.message.contains(why)) => {}
                     Some(refusal)
                         if refusal.kind == Kind::Compile
                             && refusal.message.starts_with(&format!("`{name}` is")) =>

@@ -4,7 +4,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Capability, Decoration, Dim, Op, StorageClass};
 
 use super::{Module, ids, literal_at};
-use crate::shader::{CheckedStage, Stage, lexer};
+use crate::shader::{CheckedStage, Stage, lexer, unmangle};
 use crate::verdict::{Finding, Kind};
 
 /// What it is, and how the words that ask for it start.
@@ -37,12 +37,17 @@ pub(in crate::shader) fn unsupported_feature(stage: &CheckedStage) -> Option<Fin
             declared(module, variable)?,
         ))
     };
-    let (line, (feature, starts)) = (module
-        .code()
-        .find_map(|(line, each)| Some((line, operation(each).or_else(|| used(each))?))))
+    let (line, (feature, starts)) = (module.code().find_map(|(line, each)| {
+        Some((
+            line,
+            operation(each)
+                .or_else(|| used(each))
+                .or_else(|| rare_lookup(module, each))?,
+        ))
+    }))
     .or_else(|| module.variables.iter().find_map(declared))
     .or(has_cull_distance.then_some((0, ("a cull distance (OpenGL 4.5)", &["gl_CullDistance"]))))?;
-    let asks = |word: &str| starts.iter().any(|start| word.starts_with(start));
+    let asks = |word: &str| starts.iter().any(|start| unmangle(word).starts_with(start));
     let offset = stage.offset_near(line, asks);
     let word = lexer::tokens(&stage.text[offset..])
         .first()
@@ -82,6 +87,35 @@ fn operation(each: &Instruction) -> Option<Feature> {
         ),
         _ => return None,
     })
+}
+
+/// The lookups that SPIRV-Cross writes wrongly.
+fn rare_lookup(module: &Module, each: &Instruction) -> Option<Feature> {
+    let name = each.class.opname;
+    let is_rare = |ty: &Instruction| {
+        let (is_shadow, is_array) = (literal_at(ty, 2) == 1, literal_at(ty, 3) == 1);
+        match ty.operands[1] {
+            Operand::Dim(Dim::Dim1D) => is_shadow && !is_array && name.contains("Dref"),
+            Operand::Dim(Dim::DimRect) => {
+                if is_shadow {
+                    name.contains("ProjDref")
+                } else {
+                    name == "ImageFetch"
+                }
+            }
+            Operand::Dim(Dim::DimCube) => is_shadow && is_array && name.contains("DrefExplicit"),
+            _ => false,
+        }
+    };
+    let mut images = module
+        .raw
+        .types_global_values
+        .iter()
+        .filter(|ty| ty.class.opcode == Op::TypeImage);
+    (name.starts_with("Image") && images.any(is_rare)).then_some((
+        "a lookup in a kind of texture that no exercise supplies",
+        &["tex", "shadow"],
+    ))
 }
 
 /// What a variable asks for once it is used.
