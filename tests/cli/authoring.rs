@@ -36,7 +36,11 @@ fn the_audit_catches_each_kind_of_unfairness() {
     let manifest = course().read("course/mine/exercise.toml");
     let twin = "\n[[variant]]\nname = \"twin\"\ncredit = 0.5\nfeedback = \"?\"\nedits = [{ find = \"= normalize(normal)\", replace = \"= normal\" }]\n";
     for (path, text, fault) in [
-        ("starter/shade.frag", solution.clone(), "starter, at seed 0"),
+        (
+            "starter/shade.frag",
+            solution.clone(),
+            "the starter does every step",
+        ),
         (
             "rewrites/mixed/shade.frag",
             edited(&solution, "0.5 + ", "0.6 + "),

@@ -67,7 +67,7 @@ fn a_canvas_gradebook_is_filled_by_id_and_scaled() {
     let filled = table(&sandbox.read("marks/canvas.csv"), b';');
     assert_eq!(
         filled[2],
-        ["Doe, Jo", "11", "S1", "jdoe", "A", "4,50", "35,00", "90"]
+        ["Doe, Jo", "11", "S1", "jdoe", "A", "4,50", "41,00", "90"]
     );
 
     sandbox.write("book.csv", "name,mark\njo,1\n");

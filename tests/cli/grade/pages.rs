@@ -94,7 +94,7 @@ fn a_students_page_stands_alone_and_shows_only_their_work() {
             grabs: document.elementFromPoint(box.x + 9, box.y + 9) === slider,
             widths: all('img').map(image => image.naturalWidth),
             distinct: new Set(all('.view:first-child img').map(image => image.src)).size,
-            source: all('.source td').map(cell => cell.textContent + '\\n').join('') };";
+            source: all('.source tr:not(.note) td').map(cell => cell.textContent + '\\n').join('') };";
     let expected = json!({
         "clips": ["inset(0px 80% 0px 0px)", "inset(0px 10% 0px 0px)"],
         "total": ["8.2 of 10 points"],
