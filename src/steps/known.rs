@@ -60,10 +60,13 @@ impl Diagnosis<'_> {
             };
             let (roots, later): (Vec<_>, Vec<_>) = changed.iter().copied().partition(is_root);
             let theirs = |at: &usize| reference.find(&self.reference.checkpoints[*at].key);
-            let has_its_values = roots
-                .iter()
-                .filter_map(theirs)
-                .all(|at| standing.is_right[at] || !reference.checkpoints[at].varies);
+            let spoils =
+                |at: usize| self.standing.is_met[at] && self.reference.differs_in(at, &reference);
+            let has_its_values = !(0..self.reference.checkpoints.len()).any(spoils)
+                && roots
+                    .iter()
+                    .filter_map(theirs)
+                    .all(|at| standing.is_right[at] || !reference.checkpoints[at].varies);
             let hides_more = unmet > 0
                 && later
                     .iter()

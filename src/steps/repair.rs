@@ -6,7 +6,7 @@ use super::checkpoints::{Goal, Reference, Standing};
 use super::edits::{Change, Edit, Slip, Term};
 use super::matching::Expected;
 use super::trace::{Site, Trace};
-use crate::evaluate::{LANES, Lanes, Operation, Shape, lanes_of};
+use crate::evaluate::{LANES, Lanes, Operation, Shape, VariableKind, lanes_of};
 use crate::shader::spirv::Id;
 
 /// An edit is tried on the first of these chunks, and goes on only while it does well.
@@ -283,8 +283,7 @@ fn settled_lines(work: &Trace, reference: &Reference) -> Vec<(usize, u32)> {
     let answer = &work.answer;
     let is_met = |site: &Site| {
         let node = answer.node(*site);
-        matches!(node.operation, Operation::Store(_))
-            && reference.checkpoints.iter().any(|checkpoint| matches!(&checkpoint.goal, Goal::Value(expected) if expected.is_met_by(work, Site { node: node.sources[0], ..*site })))
+        matches!(&node.operation, Operation::Store(place) if answer.program(site.stage).variables[place.variable].kind != VariableKind::Argument) && reference.checkpoints.iter().any(|checkpoint| matches!(&checkpoint.goal, Goal::Value(expected) if expected.is_met_by(work, Site { node: node.sources[0], ..*site })))
     };
     answer
         .sites()

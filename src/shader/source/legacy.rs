@@ -97,6 +97,22 @@ pub(super) fn modernize(source: &StageText, dialect: Dialect) -> StageText {
     source.edited(edits.apply(&source.text), &prelude)
 }
 
+/// glslang takes `uint` and its vectors for types even in versions where they are plain names.
+pub(super) fn rename_unsigned(source: &StageText, dialect: Dialect) -> StageText {
+    let (tokens, mut edits) = (tokens(&source.text), Edits::default());
+    let declared = declared_names(&tokens);
+    let is_name = |word: &str| {
+        matches!(word, "uint" | "uvec2" | "uvec3" | "uvec4") && declared.contains(word)
+    };
+    for token in tokens
+        .iter()
+        .filter(|token| dialect.desktop_version() < 130 && is_name(token.text))
+    {
+        edits.insert(token.start, RENAMED);
+    }
+    source.edited(edits.apply(&source.text), "")
+}
+
 /// Replaces `texture2D` and its like, and nothing else. Each call gets a finding.
 pub(super) fn replace_textures(source: &StageText) -> (StageText, Vec<Finding>) {
     let tokens = tokens(&source.text);

@@ -204,7 +204,8 @@ impl Expanded {
     }
 
     fn errors_as_written(&self) -> Vec<Finding> {
-        let (mut source, mut removed) = (self.written.clone(), Vec::new());
+        let mut source = legacy::rename_unsigned(&self.written, self.dialect);
+        let mut removed = Vec::new();
         if self.dialect.has_deprecated_textures() {
             (source, removed) = legacy::replace_textures(&source);
         }
