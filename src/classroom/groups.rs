@@ -12,7 +12,6 @@ const STORED: &str = "groups";
 pub struct Group {
     pub id: String,
     name: String,
-
     signature: Signature,
     /// The index of the exercise in the report.
     #[serde(skip)]
@@ -93,7 +92,6 @@ impl Groups {
         self.0.push(Group {
             id,
             name,
-
             signature: signature.clone(),
             exercise: 0,
             members: Vec::new(),

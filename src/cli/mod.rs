@@ -145,7 +145,6 @@ fn run(Arguments { course, command }: Arguments) -> Result<Status> {
         Some(Command::Reset { name }) => workspace::reset(&session()?, &name),
         Some(Command::Grade(arguments)) => grade::run(&session()?, arguments),
         Some(Command::Autograder(arguments)) => autograder::run(&session()?, arguments),
-
         Some(Command::New(arguments)) => new::run(course, arguments),
         Some(Command::Audit(arguments)) => audit::run(&session()?, arguments),
         Some(Command::Pack(arguments)) => pack::run(&session()?, arguments),

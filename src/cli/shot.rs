@@ -171,7 +171,7 @@ fn contact_sheet(tiles: &[RgbImage]) -> RgbImage {
         tiles.len().min(TILE_COLUMNS) as u32,
         tiles.len().div_ceil(TILE_COLUMNS) as u32,
     );
-    let mut spec = RgbImage::from_pixel(
+    let mut sheet = RgbImage::from_pixel(
         columns * across + TILE_GAP,
         rows * down + TILE_GAP,
         Rgb([18, 20, 26]),
@@ -181,7 +181,7 @@ fn contact_sheet(tiles: &[RgbImage]) -> RgbImage {
             TILE_GAP + index % columns * across,
             TILE_GAP + index / columns * down,
         );
-        overlay(&mut spec, tile, x.into(), y.into());
+        overlay(&mut sheet, tile, x.into(), y.into());
     }
-    spec
+    sheet
 }

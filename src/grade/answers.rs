@@ -147,7 +147,7 @@ impl Answers {
         Ok(())
     }
 
-    /// Draws any pipeline. `sheets` have one size.
+    /// Draws any pipeline. `specs` have one size.
     pub(super) fn draw_with(
         &mut self,
         exercise: &Exercise,

@@ -149,7 +149,7 @@ impl Grader {
                     views[0].spec.setup.seed,
                 );
                 credit.is_unsure |= share.is_err();
-                Loss::OfAll((1.0 - share.unwrap_or(0.0)).max(LEAST_LOSS))
+                Loss::OfAll((1.0 - matched.capped(share.unwrap_or(0.0))).max(LEAST_LOSS))
             }
         };
         Ok(credit)

@@ -68,11 +68,15 @@ impl Match {
             .mistakes(exercise)
             .map(|(_, credit, _)| credit)
             .product::<Option<f64>>()?;
-        Some(if self.around_nan {
-            credit.min(NAN_CREDIT)
-        } else {
-            credit
-        })
+        Some(self.capped(credit))
+    }
+
+    /// The share that the matched answer earns, less where NaN hides a part of the picture.
+    pub fn capped(&self, credit: f64) -> f64 {
+        match self.around_nan {
+            true => credit.min(NAN_CREDIT),
+            false => credit,
+        }
     }
 
     pub fn findings(&self, exercise: &Exercise) -> Vec<Finding> {

@@ -210,7 +210,7 @@ impl Diagnosis<'_> {
             let is_missing = attempts[number].is_none()
                 || !faults.is_empty() && faults.iter().all(is_placeholder)
                 || is_starters_picture && !is_right
-// One colour with no right value behind it may match a mistake that draws the same.
+            // One colour with no right value behind it may match a mistake that draws the same.
 || is_blank && (is_right || attempts[number] == Some(None));
             let (state, lost, note) = match () {
                 _ if unused[number].is_some() => (

@@ -23,7 +23,8 @@ pub const IMAGE_SIDE: u32 = 8192;
 /// The least time that a submission gets. It also gets `DEADLINE_FACTOR` times the reference's.
 pub const DEADLINE: Duration = Duration::from_secs(20);
 pub const DEADLINE_FACTOR: u32 = 10;
-pub const WORKER_BYTES: u64 = 1 << 30;
+/// With the parent process, a worker fits the 768 MB of Gradescope's default box.
+pub const WORKER_BYTES: u64 = 600 << 20;
 
 /// All the zips of one student together, unpacked.
 pub const ZIP_BYTES: u64 = 4 << 30;

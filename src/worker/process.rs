@@ -19,7 +19,7 @@ use crate::verdict::{Failure, Finding, Kind, Outcome, WorkResult};
 /// For the course's own shaders and files.
 const COURSE_DEADLINE: Duration = Duration::from_secs(900);
 /// Compilers keep the memory that one huge shader made them take, so such a worker is replaced.
-const RETIRE_BYTES: u64 = 600 << 20;
+const RETIRE_BYTES: u64 = 400 << 20;
 
 pub(super) struct Process {
     /// None until the child has a context.

@@ -44,7 +44,7 @@ fn run() -> Result<()> {
         let student = matches!(phase, Phase::Student { .. });
         // The course's own models and frames are not the student's doing.
         let cap = if student {
-            WORKER_BYTES.max(resident_bytes() + WORKER_BYTES / 2)
+            WORKER_BYTES.max(resident_bytes() * 3 / 2)
         } else {
             0
         };

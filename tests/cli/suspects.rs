@@ -35,7 +35,7 @@ slips! {
     a_variable: "silhouette", "silhouette.frag", "normalize(l + v)" => "normalize(l + n)", "in place of another";
     a_swizzle: "spot-light", "spot.frag", "lightParams.z" => "lightParams.w", "component";
     an_operator: "phong-lab", "phong.frag", "ka + diffuse + specular" => "ka * diffuse + specular", "operator";
-    brackets: "lovr-phong", "outdoors.frag", "(diffuse + specular)" => "diffuse + specular", "left out";
+    brackets: "lovr-phong", "outdoors.frag", "(diffuse + specular)" => "diffuse + specular", "grouped";
     a_derivative: "derivative-normals", "terrain.frag", "dFdy(position)" => "fwidth(position)", "function";
     arguments: "parallax-mapping", "parallax.frag", "shade(uv, l, v), 1" => "shade(uv, v, l), 1", "order";
     a_vertex_stage: "phong-lab", "phong.vert", "(MV * aPos).xyz" => "(P * aPos).xyz", "in place of another";

@@ -301,6 +301,16 @@ impl Lister<'_> {
             ),
             _ => {}
         }
+        // `a + d * (e + c)` for `a + d * e + c`.
+        if is_sum(inner)
+            && is_sum(outer)
+            && self.program.nodes[self.source(0).sources[1]].function() == Some(Multiply)
+        {
+            let [d, e] = [0, 1].map(|at| Term::Operand(vec![0, 1, at]));
+            let sum = Term::apply(outer, [e, Term::operand(1)]);
+            let whole = Term::apply(inner, [a.clone(), Term::apply(Multiply, [d, sum])]);
+            self.offer(Slip::Brackets, 12, whole);
+        }
         // `a + (b + c) * d` for `a + b + c * d`.
         if let Some(product @ (Multiply | Divide)) = self
             .source(1)
