@@ -3,6 +3,7 @@
 mod audit;
 mod mutate;
 mod pack;
+mod pack_folder;
 mod reveals;
 mod scaffold;
 

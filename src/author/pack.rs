@@ -6,12 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use toml::{Table, Value};
 
+use super::pack_folder::PackFolder;
 use crate::course::{Course, Exercise, Role};
 use crate::files;
 use crate::grade::{Answer, FrameSpec, pack_path, save_png};
 use crate::worker::{Job, Worker};
 
-/// Nothing in `out` changes until the whole pack is drawn.
+/// Nothing in `out` changes until the whole pack is drawn. Returns the other files there.
 pub fn pack(
     worker: &mut Worker,
     course: &Course,
@@ -19,23 +20,11 @@ pub fn pack(
     seed: u64,
     out: &Path,
     progress: &dyn Fn(&str),
-) -> Result<()> {
+) -> Result<Vec<String>> {
     ensure!(!course.is_pack(), "this course is already a pack");
-    let out = std::path::absolute(out)?;
-    let is_empty = out
-        .read_dir()
-        .map_or(!out.exists(), |mut entries| entries.next().is_none());
-    let earlier = Course::open(Some(&out))
-        .ok()
-        .filter(|c| c.is_pack() && c.folder.as_ref() == Some(&out));
-    ensure!(
-        is_empty || earlier.is_some(),
-        "{} holds something other than a pack; name a new folder",
-        out.display()
-    );
-    std::fs::create_dir_all(&out).with_context(|| format!("cannot write {}", out.display()))?;
-    let draft =
-        tempfile::tempdir_in(&out).with_context(|| format!("cannot write {}", out.display()))?;
+    let folder = PackFolder::open(out, course)?;
+    let draft = tempfile::tempdir_in(&folder.root)
+        .with_context(|| format!("cannot write {}", out.display()))?;
 
     let first = exercises.first().context("the course has no exercise")?;
     let mut manifest: Table = first.files.text("course.toml")?.parse()?;
@@ -62,20 +51,7 @@ pub fn pack(
         manifest.to_string().as_bytes(),
     )?;
 
-    // Only what a pack owns is replaced: anything else in the folder is somebody's work.
-    for name in earlier.iter().flat_map(|pack| pack.names()) {
-        _ = std::fs::remove_dir_all(out.join(name).join("frames"));
-    }
-    for entry in walkdir::WalkDir::new(draft.path()) {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            files::write(
-                &out.join(entry.path().strip_prefix(draft.path())?),
-                &std::fs::read(entry.path())?,
-            )?;
-        }
-    }
-    Ok(())
+    folder.replace_with(draft)
 }
 
 /// The share of each failed view that gives a mistake the mark that its steps give it.
@@ -135,11 +111,8 @@ fn pack_exercise(
         .into_iter()
         .chain(exercise.given_files()?)
     {
-        let inside = Path::new(&path)
-            .components()
-            .all(|part| matches!(part, std::path::Component::Normal(_)));
         ensure!(
-            inside,
+            files::stays_inside(&path),
             "{} names {path}, which lies outside the course; copy it in",
             exercise.name
         );

@@ -164,6 +164,29 @@ pub struct Timing {
     pub limit: Option<Duration>,
 }
 
+impl Record {
+    /// Those of the view that differs most.
+    pub fn worst_pictures(&self) -> Vec<String> {
+        let score = |view: &&View| {
+            let part = self
+                .verdict
+                .parts
+                .iter()
+                .find(|part| part.name == view.name);
+            part.and_then(|part| part.score).unwrap_or(0.0)
+        };
+        let worst = self
+            .views
+            .iter()
+            .max_by(|a, b| score(a).total_cmp(&score(b)));
+        worst
+            .into_iter()
+            .flat_map(View::pictures)
+            .cloned()
+            .collect()
+    }
+}
+
 impl View {
     /// Yours, then the reference and the difference if there are any.
     pub fn pictures(&self) -> impl Iterator<Item = &String> {

@@ -1,11 +1,9 @@
 //! Lists the marks that moved since the last run, each with its cause.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use serde::Serialize;
 
-use serde::{Deserialize, Serialize};
-
-use super::report::{Basis, Mark, Report};
+use super::earlier::{Earlier, EarlierMark};
+use super::report::{Mark, Report};
 
 #[derive(Serialize)]
 pub struct Change {
@@ -16,25 +14,8 @@ pub struct Change {
     pub cause: &'static str,
 }
 
-/// The part of an entry of results.json that explains a difference.
-#[derive(Deserialize)]
-struct Earlier {
-    student: String,
-    exercise: String,
-    points: f64,
-    graded_points: f64,
-    seed: u64,
-    renderer: String,
-    #[serde(flatten)]
-    basis: Basis,
-}
-
-/// None after a first run.
-pub fn since(results: &Path, report: &mut Report) -> Option<Vec<Change>> {
-    let earlier: Vec<Earlier> = serde_json::from_slice(&std::fs::read(results).ok()?).ok()?;
-    let keyed = |mark: Earlier| ((mark.student.clone(), mark.exercise.clone()), mark);
-    let mut earlier: BTreeMap<_, _> = earlier.into_iter().map(keyed).collect();
-    let (mut changes, mut notes) = (Vec::new(), Vec::new());
+pub fn since(mut earlier: Earlier, report: &Report) -> Vec<Change> {
+    let mut changes = Vec::new();
     for (student, mark) in report.marks() {
         let key = (student.id.clone(), mark.verdict.exercise.clone());
         let (before, after) = (earlier.remove(&key), mark.verdict.points);
@@ -42,13 +23,7 @@ pub fn since(results: &Path, report: &mut Report) -> Option<Vec<Change>> {
         let cause = match &before {
             None => "new",
             Some(before) if before.points != after => cause(before, mark),
-            Some(before) => {
-                if before.basis.files != mark.basis.files && mark.adjustment.is_some() {
-                    let why = "the files changed, and an override still sets the mark";
-                    notes.push(format!("{student}, {exercise}: {why}"));
-                }
-                continue;
-            }
+            Some(_) => continue,
         };
         let (before, after) = (before.map(|mark| mark.points), Some(after));
         changes.push(Change {
@@ -66,11 +41,10 @@ pub fn since(results: &Path, report: &mut Report) -> Option<Vec<Change>> {
         after: None,
         cause: "no longer graded",
     }));
-    report.notes.extend(notes);
-    Some(changes)
+    changes
 }
 
-fn cause(before: &Earlier, mark: &Mark) -> &'static str {
+fn cause(before: &EarlierMark, mark: &Mark) -> &'static str {
     match () {
         _ if before.graded_points == mark.graded_points => "an override or lateness",
         _ if before.basis.files != mark.basis.files => "the files changed",

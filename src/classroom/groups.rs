@@ -19,9 +19,6 @@ pub struct Group {
     /// Indices of the report's sheets.
     #[serde(skip)]
     pub members: Vec<usize>,
-    /// The first member's most wrong view: their picture, the reference and the difference.
-    #[serde(skip)]
-    pub pictures: Vec<(&'static str, String)>,
 }
 
 pub struct Groups(Vec<Group>);
@@ -32,34 +29,29 @@ impl Groups {
         Groups(cache.load(STORED).unwrap_or_default())
     }
 
+    /// The name of the group that this work would join.
+    pub fn find(&self, record: &Record) -> Option<String> {
+        self.position(record).map(|index| self.0[index].id.clone())
+    }
+
     /// The name of the group that this work joins or founds, if its pictures are wrong.
     pub fn join(&mut self, sheet: usize, exercise: usize, record: &Record) -> Option<String> {
-        let verdict = &record.verdict;
-        let signature = record.signature.as_ref().filter(|_| !verdict.unverified)?;
-        let fits =
-            |group: &Group| group.name == verdict.exercise && group.signature.matches(signature);
+        let signature = signature(record)?;
         let index = self
-            .0
-            .iter()
-            .position(fits)
+            .position(record)
             .unwrap_or_else(|| self.found(record, signature));
         let group = &mut self.0[index];
-        if group.members.is_empty() {
-            let score = |name: &String| verdict.parts.iter().find(|p| p.name == *name)?.score;
-            let score = |view: &&super::cache::View| score(&view.name).unwrap_or(0.0);
-            let worst = record
-                .views
-                .iter()
-                .max_by(|a, b| score(a).total_cmp(&score(b)));
-            let pictures = worst.into_iter().flat_map(|view| view.pictures().cloned());
-            group.pictures = ["theirs", "reference", "difference"]
-                .into_iter()
-                .zip(pictures)
-                .collect();
-            group.exercise = exercise;
-        }
+        group.exercise = exercise;
         group.members.push(sheet);
         Some(group.id.clone())
+    }
+
+    fn position(&self, record: &Record) -> Option<usize> {
+        let signature = signature(record)?;
+        let fits = |group: &Group| {
+            group.name == record.verdict.exercise && group.signature.matches(signature)
+        };
+        self.0.iter().position(fits)
     }
 
     /// Stores the groups, and returns those of two or more, the largest first.
@@ -95,8 +87,14 @@ impl Groups {
             signature: signature.clone(),
             exercise: 0,
             members: Vec::new(),
-            pictures: Vec::new(),
         });
         self.0.len() - 1
     }
+}
+
+fn signature(record: &Record) -> Option<&Signature> {
+    record
+        .signature
+        .as_ref()
+        .filter(|_| !record.verdict.unverified)
 }

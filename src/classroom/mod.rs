@@ -1,7 +1,9 @@
 //! A class's download in; marks, exports and pages out. docs/teachers.md describes them.
 
+mod best;
 mod cache;
 mod changes;
+mod earlier;
 mod export;
 mod groups;
 mod intake;
@@ -9,12 +11,13 @@ mod marking;
 mod output;
 mod overrides;
 mod pages;
+mod plan;
 mod pool;
 mod publish;
 mod report;
-mod seed;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
@@ -22,37 +25,35 @@ use indicatif::ProgressBar;
 use crate::course::{Course, Exercise};
 use crate::files;
 use crate::worker::{self, Sanitize, cores};
+use best::Chooser;
 use cache::Cache;
-use export::Gradebook;
+use export::{Gradebook, gradescope};
 use groups::Groups;
-use intake::{Assignment, Class};
+use intake::{Class, Lms};
 use marking::Marking;
 use output::Output;
-use overrides::Overrides;
+use overrides::{Bindings, Overrides};
 use pool::Pool;
-use publish::{Publisher, RESULTS};
-use report::Column;
+use publish::Publisher;
+use report::{Column, StudentMarks};
 
 pub use changes::Change;
+pub use export::GradebookOption;
 pub use export::autograder::Autograder;
+pub use intake::Source;
 pub use marking::Tally;
+pub use plan::{Plan, plan};
 pub use report::Report;
 
 pub struct Settings {
-    pub path: PathBuf,
+    pub source: Source,
     pub out: PathBuf,
-    /// Empty for those that anybody handed in.
-    pub exercises: Vec<String>,
-    /// The one student whose files are at `path`, in place of a class.
-    pub student: Option<String>,
     pub jobs: Option<usize>,
     pub seed: Option<u64>,
     pub worker: worker::Options,
-    pub accept_images: bool,
     pub sanitize: Sanitize,
     pub suspects: bool,
-    /// The teacher's export, and the name of the column to fill.
-    pub gradebook: Option<(PathBuf, Option<String>)>,
+    pub gradebook: Option<GradebookOption>,
     /// Where Gradescope's results go.
     pub gradescope: Option<PathBuf>,
 }
@@ -68,32 +69,32 @@ pub struct Graded {
 
 /// Whatever the teacher may have got wrong is refused before any drawing starts.
 pub fn grade(course: &Course, settings: &Settings, progress: &ProgressBar) -> Result<Graded> {
-    ensure_gradable(course, &settings.exercises)?;
-    let skipped = settings.out.canonicalize().unwrap_or_default();
-    let mut class = Class::open(&settings.path, settings.student.as_deref(), &skipped)?;
-    let assignment = Assignment::new(
-        course,
-        &settings.exercises,
-        settings.accept_images,
-        &mut class,
-    )?;
-    let exercises = assignment.graded.iter().map(|name| course.exercise(name));
-    let exercises = exercises.collect::<Result<Vec<_>>>()?;
-    let columns: Vec<_> = exercises.iter().map(|exercise| column(exercise)).collect();
-    let read =
-        |(path, name): &(PathBuf, Option<String>)| Gradebook::read(path, name.as_deref(), &columns);
-    let gradebook = settings.gradebook.as_ref().map(read).transpose()?;
-    let out = Output::claim(&settings.out)?;
+    let source = &settings.source;
+    ensure_gradable(course, &source.exercises)?;
+    let (class, assignment) = Class::open(course, source, Some(&settings.out))?;
+    let exercises = assignment.exercises(course)?;
+    let columns = columns(&exercises);
+    let gradebook = settings
+        .gradebook
+        .as_ref()
+        .map(|option| option.read(&columns))
+        .transpose()?;
+    let gradebook_name = gradebook.as_ref().map(Gradebook::file_name);
+    if let Some(path) = &settings.gradescope {
+        gradescope::ensure_replaceable(path, &settings.out)?;
+    }
+    let mut out = Output::claim(&settings.out, &source.path, gradebook_name)?;
     let overrides = Overrides::open(&settings.out, &columns)?;
-    let seed = seed::settle(&settings.out, settings.seed)?;
+    let seed = out.seed(settings.seed)?;
 
     let cache = &Cache::new(&out.root)?;
-    let hand_ins = class.students().len() * exercises.len();
+    let students = class.students();
+    let hand_ins = students.len() * exercises.len();
     let jobs = settings.jobs.unwrap_or_else(cores).min(hand_ins);
-    let light = exercises
+    let is_light = exercises
         .iter()
         .all(|exercise| pool::is_light(exercise).unwrap_or(false));
-    let mut workers = pool::workers(settings, cache, jobs, light);
+    let mut workers = pool::workers(settings, cache, jobs, is_light);
     // Only the first is needed before work is shared out.
     workers[0].warm_up()?;
     for exercise in &exercises {
@@ -101,55 +102,77 @@ pub fn grade(course: &Course, settings: &Settings, progress: &ProgressBar) -> Re
     }
     let renderer = workers[0].renderer()?;
     progress.set_length(hand_ins as u64);
-    let pool = Pool {
-        settings,
-        cache,
-        seed,
-        done: &|| progress.inc(1),
-    };
     let marking = Marking {
-        pool,
+        pool: Pool {
+            settings,
+            cache,
+            seed,
+            progress,
+        },
+        class: &class,
+        assignment: &assignment,
         exercises: &exercises,
         renderer: &renderer,
+        is_light,
     };
-    let (mut sheets, tally) = marking.run(workers, &mut class, &assignment)?;
+    let (trials, tally) = marking.run(workers)?;
 
     progress.set_message("writing pages");
     let mut groups = Groups::open(cache);
-    marking::collect(&mut sheets, cache, &mut groups)?;
-    let groups = groups.finish(cache)?;
-    let (title, notes) = (class.title, class.notes);
+    let mut chooser = Chooser {
+        cache,
+        overrides: &overrides,
+        groups: &mut groups,
+    };
+    let mut sheets = Vec::new();
+    for (student, own) in students.into_iter().zip(trials) {
+        let (marks, page) = (
+            chooser.marks(sheets.len(), &student, own)?,
+            out.page(&student.id),
+        );
+        sheets.push(StudentMarks {
+            student,
+            page,
+            marks,
+        });
+    }
     let mut report = Report {
-        title,
+        title: class.title,
         seed,
         renderer,
         exercises: columns,
         sheets,
-        notes,
+        notes: class.notes,
     };
-    if settings.exercises.is_empty() {
-        report.doubt_rare_exercises();
+    let earlier = earlier::read(&out.root);
+    let bindings = Bindings {
+        stored: &mut out.state.bindings,
+        earlier: earlier.as_ref(),
+    };
+    overrides.apply(&mut report, bindings);
+    let systems = report.sheets.iter().filter_map(|sheet| sheet.student.lms);
+    if systems
+        .chain(gradebook.as_ref().map(Gradebook::lms))
+        .any(|lms| lms == Lms::Canvas)
+    {
+        report.notes.extend(overrides.late_policy_note(&report));
     }
-    overrides.apply(&mut report);
-    let changes = changes::since(&out.root.join(RESULTS), &mut report);
-    let gradebook_name = gradebook.as_ref().map(Gradebook::file_name);
-    if let Some(gradebook) = gradebook {
-        files::replace(
-            &out.root.join(gradebook.file_name()),
-            &gradebook.fill(&mut report)?,
-        )?;
-    }
-    if let Some(path) = &settings.gradescope {
-        let sheet = report.sheets.first().context("there is no student")?;
-        files::replace(path, &export::gradescope(&report, sheet)?)?;
-    }
+    let changes = earlier.map(|earlier| changes::since(earlier, &report));
+    let filled = gradebook.map(|gradebook| gradebook.fill(&mut report, &mut out.state.feedback));
+    report.notes.extend(out.make_room()?);
     let publisher = Publisher {
-        out: &out.root,
         cache,
         report: &report,
+        groups: &groups.finish(cache)?,
+        changes: changes.as_deref().unwrap_or_default(),
+        overrides: &overrides.text,
         threads: jobs,
     };
-    publisher.publish(&groups, changes.as_deref().unwrap_or_default())?;
+    publisher.publish(&mut out, gradebook_name.zip(filled))?;
+    if let Some(path) = &settings.gradescope {
+        let sheet = report.sheets.first().context("there is no student")?;
+        files::replace(path, &gradescope::results(&report, sheet)?)?;
+    }
     Ok(Graded {
         report,
         tally,
@@ -173,10 +196,11 @@ fn ensure_gradable(course: &Course, exercises: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn column(exercise: &Exercise) -> Column {
-    Column {
+fn columns(exercises: &[Arc<Exercise>]) -> Vec<Column> {
+    let column = |exercise: &Arc<Exercise>| Column {
         name: exercise.name.clone(),
         title: exercise.title.clone(),
         max_points: exercise.max_points(),
-    }
+    };
+    exercises.iter().map(column).collect()
 }

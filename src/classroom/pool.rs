@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
-
 use crossbeam_channel::{Receiver, bounded};
+use indicatif::ProgressBar;
 
 use super::Settings;
 use super::cache::{Cache, Timing, is_doubtful};
@@ -30,8 +30,7 @@ pub struct Pool<'a> {
     pub settings: &'a Settings,
     pub cache: &'a Cache,
     pub seed: u64,
-    /// Called when a task has its result.
-    pub done: &'a (dyn Fn() + Sync),
+    pub progress: &'a ProgressBar,
 }
 
 /// Workers that share the cores.
@@ -159,7 +158,7 @@ impl Pool<'_> {
         let (taken, limit) = (start.elapsed(), self.settings.worker.timeout);
         self.cache
             .put(&task.key, &task.work, marked, Timing { taken, limit })?;
-        (self.done)();
+        self.progress.inc(1);
         Ok(())
     }
 }

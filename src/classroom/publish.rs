@@ -1,7 +1,6 @@
 //! Writes a finished report's files and pages into the output folder.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
@@ -9,61 +8,62 @@ use super::cache::Cache;
 use super::changes::Change;
 use super::export;
 use super::groups::Group;
-use super::output::student_page;
-use super::pages::{Pages, group_picture};
+use super::output::{self, Output, REPORTS};
+use super::pages::{Pages, Queue};
 use super::report::{Report, StudentMarks};
 use crate::files;
 
-pub const RESULTS: &str = "results.json";
-
 pub struct Publisher<'a> {
-    pub out: &'a Path,
     pub cache: &'a Cache,
     pub report: &'a Report,
+    pub groups: &'a [Group],
+    pub changes: &'a [Change],
+    /// The text of overrides.toml, which the review queue adds to.
+    pub overrides: &'a str,
     pub threads: usize,
 }
 
 impl Publisher<'_> {
-    pub fn publish(&self, groups: &[Group], changes: &[Change]) -> Result<()> {
+    pub fn publish(&self, out: &mut Output, gradebook: Option<(&str, Vec<u8>)>) -> Result<()> {
         let (report, pages) = (self.report, Pages::new()?);
-        let put = |name: &str, bytes: &[u8]| files::replace(&self.out.join(name), bytes);
-        self.student_pages(&pages)?;
-        // Somebody who is no longer graded must not be sent the page of an earlier run.
-        let current: HashSet<_> = report
+        let queue = Queue::new(report, self.cache, out.id(), self.overrides)?;
+        let contents = [
+            pages
+                .teacher(report, self.groups, self.changes, &queue)?
+                .into_bytes(),
+            pages.junit(report)?.into_bytes(),
+            export::grades(report)?,
+            export::changes(self.changes)?,
+            export::results(report)?,
+        ];
+        self.student_pages(&pages, out)?;
+        let mut current: HashSet<_> = report
             .sheets
             .iter()
-            .map(|s| student_page(&s.student.id))
+            .map(|sheet| sheet.page.clone())
             .collect();
-        let earlier = changes.iter().map(|change| student_page(&change.student));
-        for page in earlier.filter(|page| !current.contains(page)) {
-            _ = std::fs::remove_file(self.out.join(page));
-        }
-        for group in groups {
-            for (which, id) in &group.pictures {
-                put(&group_picture(&group.id, which), &self.cache.picture(id)?)?;
+        for id in queue.pictures() {
+            let name = output::picture(id);
+            let path = out.root.join(&name);
+            if current.insert(name) && !path.exists() {
+                files::replace(&path, &self.cache.picture(id)?)?;
             }
         }
-        put(
-            "index.html",
-            pages.teacher(report, groups, changes)?.as_bytes(),
-        )?;
-        put("junit.xml", pages.junit(report)?.as_bytes())?;
-        put("grades.csv", &export::grades(report)?)?;
-        put("changes.csv", &export::changes(changes)?)?;
-        // Last, because the next run's changes are measured against it.
-        put(RESULTS, &export::results(report)?)
+        let reports: Vec<_> = gradebook
+            .into_iter()
+            .chain(REPORTS.into_iter().zip(contents))
+            .collect();
+        out.write_reports(&reports)?;
+        out.keep_only(&current)
     }
 
-    fn student_pages(&self, pages: &Pages) -> Result<()> {
+    fn student_pages(&self, pages: &Pages, out: &Output) -> Result<()> {
         let Report {
             sheets, exercises, ..
         } = self.report;
         let page = |sheet: &StudentMarks| {
             let page = pages.student(sheet, exercises, self.cache)?;
-            files::replace(
-                &self.out.join(student_page(&sheet.student.id)),
-                page.as_bytes(),
-            )
+            files::replace(&out.root.join(&sheet.page), page.as_bytes())
         };
         std::thread::scope(|scope| {
             let share = |first| {

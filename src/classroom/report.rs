@@ -1,9 +1,14 @@
 //! The marks of a class as plain data, from which every file and page is written.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::intake::Student;
 use crate::verdict::{Kind, Outcome, Verdict, round_points};
+
+/// The note on late work, which has a flag of its own.
+pub const LATE: &str = "this work was handed in late";
 
 pub struct Report {
     pub title: String,
@@ -26,6 +31,8 @@ pub struct Column {
 /// One student's marks, in the order of the report's exercises.
 pub struct StudentMarks {
     pub student: Student,
+    /// From the output folder.
+    pub page: String,
     pub marks: Vec<Mark>,
 }
 
@@ -35,7 +42,7 @@ pub struct Mark {
     /// `points` is the final mark, after any penalty or override.
     #[serde(flatten)]
     pub verdict: Verdict,
-    /// What the pictures alone earned.
+    /// What the work earned.
     pub graded_points: f64,
     pub late: bool,
     /// Why `points` differs from `graded_points`.
@@ -48,8 +55,20 @@ pub struct Mark {
     /// Shared by everybody whose pictures are wrong in the same way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// Changes when any of `all_files` does.
+    pub work: String,
+    /// The student's own override was written for other work.
+    pub outdated: bool,
+    /// The teacher accepted or set the mark.
+    pub reviewed: bool,
     #[serde(flatten)]
     pub basis: Basis,
+    /// The hashes of the files of every choice, graded or not.
+    #[serde(skip)]
+    pub all_files: BTreeSet<String>,
+    /// The cache's ids for the most wrong view: theirs, then the reference and the difference.
+    #[serde(skip)]
+    pub pictures: Vec<String>,
     /// Where the cache holds the pictures and the source. None where nothing was handed in.
     #[serde(skip)]
     pub key: Option<String>,
@@ -74,24 +93,6 @@ pub struct FileRead {
 }
 
 impl Report {
-    /// One student's stray file is enough to bring an exercise into everybody's total.
-    pub fn doubt_rare_exercises(&mut self) {
-        for (index, Column { name, .. }) in self.exercises.iter().enumerate() {
-            let present =
-                |sheet: &&StudentMarks| sheet.marks[index].verdict.outcome != Outcome::Missing;
-            let (present, all) = (
-                self.sheets.iter().filter(present).count(),
-                self.sheets.len(),
-            );
-            if self.exercises.len() > 1 && 2 * present < all {
-                self.notes.push(format!(
-                    "only {present} of {all} students handed in {name}, and it counts for all: \
-                     name the assignment's exercises with --exercise"
-                ));
-            }
-        }
-    }
-
     pub fn max_points(&self) -> f64 {
         round_points(
             self.exercises
@@ -114,13 +115,14 @@ impl StudentMarks {
     /// What the teacher may want to look at, in a word or two each.
     pub fn flags(&self) -> Vec<&'static str> {
         type Rule = (&'static str, fn(&Mark) -> bool);
-        let rules: [Rule; 5] = [
+        let rules: [Rule; 6] = [
             ("late", |mark| mark.late),
             ("review", |mark| mark.verdict.review),
+            ("outdated", |mark| mark.outdated),
             ("unverified", |mark| mark.verdict.unverified),
             ("adjusted", |mark| mark.adjustment.is_some()),
             ("intake", |mark| {
-                mark.intake_notes().count() > usize::from(mark.late)
+                mark.intake_notes().any(|note| note != LATE)
             }),
         ];
         let raised = rules

@@ -4,13 +4,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::report::one_line;
 use super::selection::{parse_name, parse_seconds};
 use super::{Session, Status};
-use crate::classroom::{self, Change, Graded, Settings, Tally};
+use crate::classroom::{self, Change, GradebookOption, Graded, Plan, Settings, Source, Tally};
 use crate::verdict::{Outcome, count};
 use crate::worker::{Options, Sanitize};
 
@@ -19,12 +19,15 @@ const CHANGES_SHOWN: usize = 30;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A folder with a folder or zip for each student, or a download from Canvas or Moodle
+    /// A folder with a folder or an archive for each student, or a download from Canvas or Moodle
     path: PathBuf,
     /// Where marks and pages go. Using it again resumes or regrades
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// An exercise to grade [default: each one that anybody handed in]
+    #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
+    /// Print who would be graded on which files, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// An exercise to grade [default: each one that most students handed in]
     #[arg(long, value_name = "NAME", value_parser = parse_name)]
     exercise: Vec<String>,
     /// How many submissions to grade at once [default: one for each core]
@@ -54,31 +57,51 @@ pub(super) struct Arguments {
     /// Take everything in PATH as this one student's
     #[arg(long, value_name = "NAME")]
     student: Option<String>,
+    /// How many folders down the students are: 1 is directly in PATH
+    #[arg(long, value_name = "N", conflicts_with = "student")]
+    student_depth: Option<NonZeroUsize>,
     /// Write that student's marks to this file too, as Gradescope reads them
     #[arg(long, value_name = "FILE", requires = "student")]
     gradescope: Option<PathBuf>,
 }
 
 pub(super) fn run(session: &Session, arguments: Arguments) -> Result<Status> {
-    let settings = Settings {
+    let source = Source {
         path: arguments.path,
-        out: arguments.out,
         exercises: arguments.exercise,
         student: arguments.student,
+        student_depth: arguments.student_depth.map(usize::from),
+        accept_images: arguments.accept_images,
+    };
+    let column = arguments.column;
+    let gradebook = arguments
+        .gradebook
+        .map(|path| GradebookOption { path, column });
+    if arguments.dry_run {
+        show(&classroom::plan(
+            &session.course,
+            &source,
+            arguments.out.as_deref(),
+            gradebook.as_ref(),
+        )?);
+        return Ok(Status::Done);
+    }
+    let settings = Settings {
+        source,
+        out: arguments.out.context("name the output folder with --out")?,
         jobs: arguments.jobs.map(usize::from),
         seed: arguments.seed,
         worker: Options {
             timeout: arguments.timeout,
             ..session.worker_options()
         },
-        accept_images: arguments.accept_images,
         sanitize: if arguments.sanitize_all {
             Sanitize::Always
         } else {
             Sanitize::Failing
         },
         suspects: arguments.suspects,
-        gradebook: arguments.gradebook.map(|path| (path, arguments.column)),
+        gradebook,
         gradescope: arguments.gradescope,
     };
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} hand-ins, {eta} left {msg}")?;
@@ -87,9 +110,7 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> Result<Status> {
         .with_finish(ProgressFinish::AndClear);
     let graded = classroom::grade(&session.course, &settings, &progress)?;
     drop(progress);
-    for note in &graded.report.notes {
-        eprintln!("note: {}", one_line(note));
-    }
+    show_notes(&graded.report.notes);
     summarize(&graded);
     let files = ["index.html", "grades.csv"]
         .into_iter()
@@ -102,6 +123,42 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> Result<Status> {
         one_line(&files.join(", "))
     );
     Ok(Status::Done)
+}
+
+fn show_notes(notes: &[String]) {
+    for note in notes {
+        eprintln!("note: {}", one_line(note));
+    }
+}
+
+fn show(plan: &Plan) {
+    for student in &plan.students {
+        let rows = student.rows.as_ref().map(|rows| match &rows[..] {
+            [] => " -> no row of the gradebook".to_owned(),
+            rows => format!(" -> {}", rows.join("; ")),
+        });
+        say!(
+            "{}{}",
+            one_line(&student.id),
+            one_line(&rows.unwrap_or_default())
+        );
+        for (exercise, hand_in) in plan.exercises.iter().zip(&student.hand_ins) {
+            let first = hand_in.choices.first().map_or("missing", String::as_str);
+            say!("  {exercise}: {}", one_line(first));
+            for choice in hand_in.choices.iter().skip(1) {
+                say!("    or, if it earns more: {}", one_line(choice));
+            }
+            for note in &hand_in.notes {
+                say!("    note: {}", one_line(note));
+            }
+        }
+    }
+    show_notes(&plan.notes);
+    say!(
+        "{} would be graded on {}. Nothing was written.",
+        count(plan.students.len(), "student"),
+        plan.exercises.join(", ")
+    );
 }
 
 fn summarize(
@@ -141,6 +198,7 @@ fn summarize(
         graded,
         cached,
         identical,
+        ..
     } = tally;
     say!("{graded} graded, {cached} kept from an earlier run, {identical} identical to another.");
     let flagged = |flag| {

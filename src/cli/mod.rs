@@ -140,7 +140,7 @@ fn run(Arguments { course, command }: Arguments) -> Result<Status> {
         Some(Command::Shot(arguments)) => shot::run(&session()?, arguments),
         Some(Command::Check(arguments)) => check::run(&session()?, arguments),
         Some(Command::Probe(arguments)) => probe::run(&session()?, arguments),
-        Some(Command::Init { dir }) => workspace::init(&session()?, &dir),
+        Some(Command::Init { dir }) => workspace::init(course, &dir),
         Some(Command::Hint(arguments)) => workspace::hint(&session()?, arguments),
         Some(Command::Reset { name }) => workspace::reset(&session()?, &name),
         Some(Command::Grade(arguments)) => grade::run(&session()?, arguments),

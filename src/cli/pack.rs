@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::selection::parse_name;
 use super::{Session, Status};
 use crate::author::{pack, reveals};
-use crate::verdict::{count, printable};
+use crate::verdict::{count, listed, printable};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -31,7 +31,7 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> Result<Status> {
     exercises
         .retain(|exercise| arguments.names.is_empty() || arguments.names.contains(&exercise.name));
     let progress = |name: &str| eprintln!("packing {name}");
-    pack(
+    let others = pack(
         &mut session.worker(),
         course,
         &exercises,
@@ -39,6 +39,14 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> Result<Status> {
         &arguments.out,
         &progress,
     )?;
+    if !others.is_empty() {
+        let names = listed(&others);
+        let out = arguments.out.display();
+        eprintln!(
+            "warning: {out} also holds {}: no part of the pack, but students will get whatever is there",
+            printable(&names)
+        );
+    }
     for warning in reveals(course, &exercises)? {
         eprintln!("warning: {}", printable(&warning));
     }

@@ -1,6 +1,6 @@
 //! `init`, `hint` and `reset`: the commands that look after a student's workspace.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -19,7 +19,9 @@ pub(super) struct HintArguments {
     all: bool,
 }
 
-pub(super) fn init(session: &Session, dir: &Path) -> Result<Status> {
+pub(super) fn init(course: Option<PathBuf>, dir: &Path) -> Result<Status> {
+    let own = Workspace::at(dir)?.and_then(|workspace| workspace.course);
+    let session = Session::open(course.or(own))?;
     let (written, kept) = Workspace::init(dir, &session.course)?;
     let kept = if kept > 0 {
         format!(", and kept the {kept} that were there")

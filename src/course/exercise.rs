@@ -188,13 +188,4 @@ impl Exercise {
     pub fn lesson(&self) -> Result<String> {
         self.files.own().text("README.md")
     }
-
-    /// The lesson and the pictures beside it.
-    pub fn lesson_files(&self) -> Vec<String> {
-        let mut names = self.files.list("");
-        names.retain(|n| {
-            n == "README.md" || [".png", ".jpg", ".jpeg"].iter().any(|e| n.ends_with(e))
-        });
-        names
-    }
 }

@@ -5,6 +5,7 @@ mod bindings;
 mod exercise;
 mod files;
 mod given;
+mod lesson;
 mod load;
 mod manifest;
 mod setup;

@@ -1,11 +1,15 @@
 //! Writes files, with their folders.
 
+mod written;
+
 use std::fs;
 use std::io;
-use std::path::Path;
+use std::path::{Component, Path};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+
+pub use written::{Standing, Written};
 
 /// In place, so that a user's file keeps its links and permissions.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -21,6 +25,26 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
         written.inspect_err(|_| _ = fs::remove_file(&draft))
     })
+}
+
+/// Fails if `path` has contents that `is_ours` does not know. Writing to a device replaces nothing.
+pub fn ensure_replaceable(path: &Path, is_ours: impl FnOnce(&[u8]) -> bool) -> Result<()> {
+    let is_taken = path
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0);
+    ensure!(
+        !is_taken || fs::read(path).is_ok_and(|bytes| is_ours(&bytes)),
+        "{} was not written by this command, and is not overwritten: move it away, or name another place",
+        path.display()
+    );
+    Ok(())
+}
+
+/// Whether joining it to a folder gives a path in that folder.
+pub fn stays_inside(path: &str) -> bool {
+    Path::new(path)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn in_folder(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {

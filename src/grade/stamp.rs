@@ -45,12 +45,30 @@ impl Stamp {
     }
 }
 
-/// Makes the file's folder too.
+/// Makes the file's folder too. It replaces only a picture of ours.
 pub fn save_png(path: &Path, image: &RgbImage, stamp: Option<&Stamp>) -> Result<()> {
-    files::write(
-        path,
-        &encode_image(image, stamp, png::Compression::Balanced)?,
-    )
+    let png = encode_image(image, stamp, png::Compression::Balanced)?;
+    files::ensure_replaceable(path, |there| {
+        is_ours(there) || stamp.is_none() && is_bare_like(there, &png)
+    })?;
+    files::write(path, &png)
+}
+
+fn is_ours(png: &[u8]) -> bool {
+    let reader = png::Decoder::new(Cursor::new(png)).read_info();
+    reader.is_ok_and(|reader| {
+        reader
+            .info()
+            .utf8_text
+            .iter()
+            .any(|chunk| chunk.keyword == KEYWORD)
+    })
+}
+
+/// Format 1's comparisons and probes are not signed. They have this header, and then only pixels.
+fn is_bare_like(there: &[u8], ours: &[u8]) -> bool {
+    const HEADER: usize = 33;
+    there.starts_with(&ours[..HEADER]) && there.get(HEADER + 4..HEADER + 8) == Some(b"IDAT")
 }
 
 pub(super) fn encode_image(
@@ -61,10 +79,9 @@ pub(super) fn encode_image(
     encode_png(image.dimensions().into(), image, |encoder| {
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_compression(compression);
-        if let Some(stamp) = stamp {
-            encoder.add_itxt_chunk(KEYWORD.to_owned(), serde_json::to_string(stamp)?)?;
-        }
-        Ok(())
+        // Without a stamp, the empty chunk still signs the picture.
+        let text = stamp.map(serde_json::to_string).transpose()?;
+        Ok(encoder.add_itxt_chunk(KEYWORD.to_owned(), text.unwrap_or_default())?)
     })
 }
 

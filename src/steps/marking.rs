@@ -207,11 +207,11 @@ impl Diagnosis<'_> {
                 };
             let cost = (FAULT_COST + FAULT_COST_OF_STEP * step.share)
                 * count.min(count.powf(FURTHER_FAULTS));
+            // One colour with no right value behind it may match a mistake that draws the same.
             let is_missing = attempts[number].is_none()
                 || !faults.is_empty() && faults.iter().all(is_placeholder)
                 || is_starters_picture && !is_right
-            // One colour with no right value behind it may match a mistake that draws the same.
-|| is_blank && (is_right || attempts[number] == Some(None));
+                || is_blank && (is_right || attempts[number] == Some(None));
             let (state, lost, note) = match () {
                 _ if unused[number].is_some() => (
                     StepState::Slipped,

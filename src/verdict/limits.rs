@@ -26,9 +26,11 @@ pub const DEADLINE_FACTOR: u32 = 10;
 /// With the parent process, a worker fits the 768 MB of Gradescope's default box.
 pub const WORKER_BYTES: u64 = 600 << 20;
 
-/// All the zips of one student together, unpacked.
-pub const ZIP_BYTES: u64 = 4 << 30;
-pub const ZIP_ENTRIES: usize = 100_000;
-pub const ZIP_DEPTH: usize = 3;
-/// One student's shaders and screenshots together.
+/// All the archives of one student together, unpacked.
+pub const ARCHIVE_BYTES: u64 = 4 << 30;
+pub const ARCHIVE_ENTRIES: usize = 100_000;
+pub const ARCHIVE_DEPTH: usize = 3;
+/// One student's shaders together, and their screenshots together.
 pub const HAND_IN_BYTES: u64 = 128 << 20;
+/// The choices of files that are graded for one student and one exercise.
+pub const CANDIDATES: usize = 16;

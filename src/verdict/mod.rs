@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use error::{Failure, WorkError, WorkResult, unless_failed};
 pub use finding::{Finding, Kind};
 pub use step::{StepResult, StepState};
-pub use wording::{count, nearest, printable};
+pub use wording::{count, listed, nearest, printable};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {

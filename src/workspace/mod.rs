@@ -60,8 +60,42 @@ impl Workspace {
         }))
     }
 
+    /// The workspace in this very folder.
+    pub fn at(root: &Path) -> Result<Option<Workspace>> {
+        Ok(Workspace::is_at(root)
+            .then(|| Workspace::find(root))
+            .transpose()?
+            .flatten())
+    }
+
+    /// A workspace has one course. It takes another only if its own is gone, as when it was moved.
+    fn ensure_open_to(&self, course: &Course) -> Result<()> {
+        let resolved =
+            |course: &Option<PathBuf>| course.as_ref().map(|path| path.canonicalize().ok());
+        let own = resolved(&self.course);
+        ensure!(
+            own == resolved(&course.given) || own == Some(None),
+            "{} is a workspace for {}: name a new folder, or change `course` in its {MARKER}",
+            self.root.display(),
+            self.course
+                .as_ref()
+                .map_or("the built-in course".to_owned(), |path| format!(
+                    "the course in {}",
+                    path.display()
+                ))
+        );
+        Ok(())
+    }
+
     /// Adds whatever of the course the folder lacks, and counts the files that it wrote and kept.
     pub fn init(root: &Path, course: &Course) -> Result<(usize, usize)> {
+        let earlier = Workspace::at(root)?;
+        earlier
+            .iter()
+            .try_for_each(|workspace| workspace.ensure_open_to(course))?;
+        let has_moved = earlier
+            .and_then(|workspace| workspace.course)
+            .is_some_and(|path| !path.exists());
         let marker = Marker {
             format: FORMAT,
             course: course.given.clone(),
@@ -81,7 +115,9 @@ impl Workspace {
             }
         }
         let total = files.len();
-        files.retain(|(path, _)| path.symlink_metadata().is_err());
+        files.retain(|(path, _)| {
+            path.symlink_metadata().is_err() || has_moved && path.ends_with(MARKER)
+        });
         files
             .iter()
             .try_for_each(|(path, bytes)| files::write(path, bytes))?;

@@ -127,3 +127,53 @@ fn a_pack_checks_and_names_mistakes_without_the_solution() {
         .exits(2)
         .says("is missing");
 }
+
+#[test]
+fn a_pack_holds_what_was_asked_for_and_overwrites_nobodys_files() {
+    let sandbox = course();
+    sandbox.run("new exam --course course").exits(0);
+    let lesson = sandbox.read("course/mine/README.md") + "\n![The goal](figures/the%20goal.png)\n";
+    sandbox.write("course/mine/README.md", lesson);
+    sandbox.write("course/mine/figures/the goal.png", "shown");
+    sandbox.write("course/mine/answer-key.png", "not shown");
+    sandbox.run("pack --course course --out pack").exits(0);
+    sandbox.write("pack/syllabus.txt", "mine");
+    let repack = "pack --course course --out pack mine";
+    sandbox
+        .run(repack)
+        .exits(0)
+        .says("also holds `syllabus.txt`:");
+    let paths = [
+        "exam",
+        "mine/answer-key.png",
+        "mine/figures/the goal.png",
+        "syllabus.txt",
+    ];
+    assert_eq!(
+        paths.map(|path| sandbox.path("pack").join(path).exists()),
+        [false, false, true, true]
+    );
+
+    sandbox.write("pack/mine/README.md", "Edited in the pack.");
+    sandbox.run(repack).exits(2).says("README.md was edited");
+    assert_eq!(sandbox.read("pack/mine/README.md"), "Edited in the pack.");
+}
+
+#[test]
+fn a_workspace_takes_no_second_course_but_follows_its_own() {
+    let sandbox = course();
+    sandbox.run("init built-in").exits(0);
+    sandbox
+        .run("init built-in --course course")
+        .exits(2)
+        .says("a workspace for the built-in course");
+    assert!(!sandbox.path("built-in/mine").exists());
+
+    sandbox.run("init work --course course").exits(0);
+    sandbox.run("new second --course course").exits(0);
+    sandbox.run("init work").exits(0);
+    assert!(sandbox.path("work/second").exists() && !sandbox.path("work/light-falloff").exists());
+    std::fs::rename(sandbox.path("course"), sandbox.path("moved")).unwrap();
+    sandbox.run("init work --course moved").exits(0);
+    sandbox.run_in("work", "list").exits(0).says("second");
+}

@@ -48,3 +48,44 @@ fn a_regrade_keeps_the_seed_the_groups_and_the_overrides() {
     let points: Vec<_> = results.iter().map(|entry| &entry["points"]).collect();
     assert_eq!(points, [10.0, 6.0, 9.0]);
 }
+
+#[test]
+fn a_regrade_keeps_the_earlier_outputs_and_leaves_no_guessable_page() {
+    let sandbox = format_1();
+    let earlier = ["grades.csv", "students/sample-1.html"];
+    earlier
+        .iter()
+        .for_each(|name| sandbox.write(&format!("marks/{name}"), "perhaps edited"));
+    let own = "[[override]]\nstudent = 'sample-2'\npoints = 1\n";
+    sandbox.write(
+        "marks/overrides.toml",
+        sandbox.read("marks/overrides.toml") + own,
+    );
+    let grade = "grade class --course course --out marks";
+    sandbox
+        .run(grade)
+        .exits(0)
+        .says("before-upgrade/")
+        .says("sample-2, half-lambert: 6 -> 1");
+    sandbox.run(grade).exits(0).says("0 marks moved");
+    assert!(!sandbox.path("marks/students/sample-1.html").exists());
+    for name in earlier {
+        assert_eq!(
+            sandbox.read(&format!("marks/before-upgrade/{name}")),
+            "perhaps edited"
+        );
+    }
+}
+
+#[test]
+fn a_pack_is_replaced_whole() {
+    let sandbox = format_1();
+    sandbox.run("new other --course course").exits(0);
+    let run = sandbox
+        .run("pack other --course course --out pack")
+        .exits(0);
+    assert!(
+        !sandbox.path("pack/half-lambert").exists() && !run.err.contains("also holds"),
+        "{run:?}"
+    );
+}

@@ -97,3 +97,18 @@ fn a_blank_picture_is_not_a_success() {
         .exits(1)
         .says("nothing is drawn");
 }
+
+#[test]
+fn a_picture_replaces_only_one_of_ours() {
+    let sandbox = Sandbox::new();
+    sandbox.run("shot light-falloff --solution").exits(0);
+    sandbox.run("shot light-falloff --solution").exits(0);
+    let path = "shots/light-falloff/owl.png";
+    let photo = image::RgbImage::new(320, 320);
+    photo.save(sandbox.path(path)).unwrap();
+    sandbox
+        .run("shot light-falloff --solution")
+        .exits(2)
+        .says("owl.png was not written by this command");
+    assert_eq!(sandbox.image(path), photo);
+}

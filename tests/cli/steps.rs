@@ -149,10 +149,9 @@ fn the_checklist_is_printed_and_exported_and_lines_can_be_kept_back() {
                 .read(&format!("{out}/index.html"))
                 .contains("Step by step")
         );
-        (
-            sandbox.read(&format!("{out}/students/sample-1.html")),
-            sandbox.read(&format!("{out}/grades.csv")),
-        )
+        let grades = sandbox.read(&format!("{out}/grades.csv"));
+        let (marks, page) = grades.trim_end().rsplit_once(',').unwrap();
+        (sandbox.read(&format!("{out}/{page}")), marks.to_owned())
     };
     let (open, exam) = (
         grade("open", "--suspects"),

@@ -36,6 +36,14 @@ pub struct Autograder {
 impl Autograder {
     pub fn write(&self, course: &Course, out: &Path) -> Result<()> {
         ensure_gradable(course, &self.exercises)?;
+        files::ensure_replaceable(out, |bytes| {
+            let zip = zip::ZipArchive::new(Cursor::new(bytes));
+            zip.is_ok_and(|zip| {
+                ["run_autograder", "shadergym"]
+                    .iter()
+                    .all(|name| zip.index_for_name(name).is_some())
+            })
+        })?;
         let read = |path: &Path| {
             std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
         };

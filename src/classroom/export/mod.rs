@@ -1,10 +1,8 @@
 //! The report in the formats that scripts, spreadsheets and teaching systems read.
 
 pub mod autograder;
-mod canvas;
 mod gradebook;
-mod gradescope;
-mod moodle;
+pub mod gradescope;
 mod spreadsheet;
 
 use anyhow::Result;
@@ -12,10 +10,9 @@ use serde::Serialize;
 
 use super::changes::Change;
 use super::intake::Student;
-use super::report::{Mark, Report};
+use super::report::{Mark, Report, StudentMarks};
 
-pub use gradebook::Gradebook;
-pub use gradescope::gradescope;
+pub use gradebook::{Gradebook, GradebookOption};
 
 /// One mark to a line, so that two runs can be compared with `diff`.
 pub fn results(report: &Report) -> Result<Vec<u8>> {
@@ -25,11 +22,23 @@ pub fn results(report: &Report) -> Result<Vec<u8>> {
         student: &'a Student,
         #[serde(flatten)]
         mark: &'a Mark,
+        page: &'a str,
     }
     let mut out = b"[".to_vec();
-    for (index, (student, mark)) in report.marks().enumerate() {
+    let marks = report
+        .sheets
+        .iter()
+        .flat_map(|sheet| sheet.marks.iter().map(move |mark| (sheet, mark)));
+    for (index, (StudentMarks { student, page, .. }, mark)) in marks.enumerate() {
         out.extend(if index == 0 { "\n" } else { ",\n" }.bytes());
-        serde_json::to_writer(&mut out, &Entry { student, mark })?;
+        serde_json::to_writer(
+            &mut out,
+            &Entry {
+                student,
+                mark,
+                page,
+            },
+        )?;
     }
     out.extend(b"\n]\n");
     Ok(out)
@@ -41,7 +50,14 @@ pub fn grades(report: &Report) -> Result<Vec<u8>> {
         .iter()
         .map(|exercise| exercise.name.as_str());
     let header = ["student", "name"].into_iter().chain(exercises);
-    let header = header.chain(["total", "max_points", "verdicts", "flags", "comments"]);
+    let header = header.chain([
+        "total",
+        "max_points",
+        "verdicts",
+        "flags",
+        "comments",
+        "page",
+    ]);
     let mut rows = vec![header.map(str::to_owned).collect()];
     for sheet in &report.sheets {
         let marks = || sheet.marks.iter();
@@ -54,10 +70,11 @@ pub fn grades(report: &Report) -> Result<Vec<u8>> {
             verdicts.join(" "),
             sheet.flags().join(" "),
             comments.join(" "),
+            sheet.page.clone(),
         ]);
         rows.push(row);
     }
-    spreadsheet::write(&rows, b',')
+    spreadsheet::write(&rows)
 }
 
 pub fn changes(changes: &[Change]) -> Result<Vec<u8>> {
@@ -84,5 +101,5 @@ pub fn changes(changes: &[Change]) -> Result<Vec<u8>> {
         .into_iter()
         .chain(changes.iter().map(row))
         .collect();
-    spreadsheet::write(&rows, b',')
+    spreadsheet::write(&rows)
 }

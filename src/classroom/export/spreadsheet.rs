@@ -1,4 +1,4 @@
-//! CSV as spreadsheets read and write it. Text never becomes a formula.
+//! Writes CSV in which text never becomes a formula, and reads a spreadsheet's numbers.
 
 use anyhow::Result;
 
@@ -6,24 +6,8 @@ use crate::verdict::printable;
 
 pub type Row = Vec<String>;
 
-pub fn read(text: &str, delimiter: u8) -> Result<Vec<Row>> {
-    let mut reader = csv::ReaderBuilder::new();
-    let reader = reader
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true);
-    let records = reader.from_reader(text.as_bytes()).into_records();
-    records
-        .map(|record| Ok(record?.iter().map(str::to_owned).collect()))
-        .collect()
-}
-
-pub fn write(rows: &[Row], delimiter: u8) -> Result<Vec<u8>> {
-    let mut writer = csv::WriterBuilder::new();
-    let mut writer = writer
-        .delimiter(delimiter)
-        .flexible(true)
-        .from_writer(Vec::new());
+pub fn write(rows: &[Row]) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
         writer.write_record(row.iter().map(|cell| inert(cell)))?;
     }
@@ -46,9 +30,8 @@ pub fn number(cell: &str) -> Option<f64> {
 }
 
 /// A spreadsheet of another locale splits cells at semicolons and tabs, so those start one too.
-fn inert(cell: &str) -> String {
-    // Moodle writes `-` for an empty date.
-    if cell == "-" || number(cell).is_some() {
+pub fn inert(cell: &str) -> String {
+    if number(cell).is_some() {
         return cell.to_owned();
     }
     let mut out = String::new();

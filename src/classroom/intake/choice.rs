@@ -1,161 +1,249 @@
-//! Picks one file for each stage from all that a student handed in for an exercise.
+//! Lists the ways to fill an exercise's stages from a student's files, the likeliest first.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::attempts::{identity, latest};
 use super::files::File;
-use super::names::{self, original, stem};
-use super::routing::{Target, Wanted};
+use super::routing::Target;
+use super::{names, words};
 use crate::shader::Stage;
+use crate::verdict::limits::CANDIDATES;
+use crate::verdict::listed;
 
-/// Copying or unpacking a folder stamps its files within this many seconds of each other.
-const SAME_MOMENT: i64 = 60;
-/// WordReadback that mark a file or a folder as put aside.
-const PUT_ASIDE: [&str; 6] = ["old", "backup", "starter", "template", "unused", "broken"];
-
-/// One student's candidates for one exercise.
-pub struct Choice<'a> {
-    pub target: &'a Target,
-    /// Shaders whose path names the exercise.
-    pub routed: Vec<&'a File>,
-    /// Shaders that are only here because no other exercise is graded.
-    pub loose: Vec<&'a File>,
+/// A file that may be for the exercise.
+#[derive(Clone, Copy)]
+pub struct Offer<'a> {
+    pub file: &'a File,
+    /// Its path names the exercise.
+    pub is_routed: bool,
+    /// Another of the student's files includes it.
+    pub is_included: bool,
 }
 
-type ByStage<'a> = BTreeMap<Stage, Vec<&'a File>>;
+/// A stage without a file is the starter's, or the one that the exercise gives.
+pub type Stages<'a> = BTreeMap<Stage, &'a File>;
+
+pub struct Choice<'a> {
+    target: &'a Target,
+    /// For each stage, from the likeliest.
+    options: BTreeMap<Stage, Vec<Option<&'a File>>>,
+    /// Files that replace earlier attempts, each with the end of a sentence that says so.
+    replacing: Vec<(&'a File, String)>,
+}
 
 impl<'a> Choice<'a> {
-    /// Empty unless there is a file for a stage that the student writes.
-    pub fn stages(&self, notes: &mut Vec<String>) -> BTreeMap<Stage, &'a File> {
-        let all = self.by_stage(notes).into_iter();
-        let (own, given): (ByStage, ByStage) = all.partition(|(s, _)| self.target.writes(*s));
-        let mut chosen = BTreeMap::new();
-        for (stage, files) in &own {
-            chosen.insert(*stage, self.pick(*stage, files, notes));
-        }
-        let absent = self
-            .target
-            .slots
+    pub fn new(target: &'a Target, offers: &[Offer<'a>]) -> Choice<'a> {
+        let mut choice = Choice {
+            target,
+            options: BTreeMap::new(),
+            replacing: Vec::new(),
+        };
+        let stages: Vec<_> = offers
             .iter()
-            .filter(|slot| !own.contains_key(&slot.stage));
-        notes.extend(absent.filter(|_| !own.is_empty()).map(|slot| {
-            format!(
-                "no {} shader was handed in, so the starter's was used",
-                slot.stage.name()
-            )
-        }));
-
-        // `sky.vert` goes with the `sky.frag` that was left out, and must not replace a given stage.
-        let family = |file: &&File| original(stem(&file.source.name)).0.to_lowercase();
-        let folder = |file: &&'a File| names::folder(&file.source.name);
-        let winners: Vec<_> = chosen.values().map(family).collect();
-        let folders: Vec<_> = chosen.values().map(folder).collect();
-        let losers = own.values().flatten().map(family);
-        let losers: Vec<_> = losers.filter(|name| !winners.contains(name)).collect();
-        let belongs = |file: &&'a File| {
-            let near = folders.contains(&folder(file)) || self.is_routed(file);
-            !own.is_empty() && near && !losers.contains(&family(file))
-        };
-        for (stage, files) in given {
-            let (files, stray): (Vec<_>, Vec<_>) = files.into_iter().partition(belongs);
-            notes.extend(stray.iter().map(|file| {
-                let (name, stage) = (&file.source.name, stage.name());
-                format!("`{name}` was not used: the exercise gives the {stage} shader")
-            }));
-            if !files.is_empty() {
-                chosen.insert(stage, self.pick(stage, &files, notes));
+            .map(|offer| Stage::of(&offer.file.source))
+            .collect();
+        for stage in Stage::ALL {
+            let slot = target.slots.iter().find(|slot| slot.stage == stage);
+            // A file that a host includes has no `main`, and nothing else that tells its stage.
+            let is_hosted = slot.is_some_and(|slot| slot.is_hosted());
+            let fitting = offers.iter().zip(&stages).filter_map(|(offer, found)| {
+                let is_starters =
+                    slot.is_some_and(|slot| slot.starter == offer.file.source.base_name());
+                let is_part = offer.is_included && !is_starters;
+                let fits = match (found, slot) {
+                    (Some(found), Some(_)) => *found == stage,
+                    (Some(found), None) => *found == stage && !choice.is_untouched(offer.file),
+                    (None, Some(_)) => is_hosted || !is_part,
+                    (None, None) => false,
+                };
+                fits.then_some((offer, !is_part && (found.is_some() || is_hosted)))
+            });
+            let mut fitting: Vec<_> = fitting.collect();
+            if fitting.len() > 1 {
+                fitting
+                    .sort_by_cached_key(|(offer, is_whole)| Reverse(choice.rank(offer, *is_whole)));
             }
+            let files =
+                choice.latest_of_each(fitting.iter().map(|(offer, _)| offer.file).collect());
+            let is_handed_in = fitting
+                .iter()
+                .any(|(offer, is_whole)| *is_whole && choice.is_meant(offer.file));
+            let mut options: Vec<_> = files.into_iter().map(Some).collect();
+            match slot {
+                None => options.insert(0, None),
+                Some(_) if is_handed_in => {}
+                Some(_) => options.insert(
+                    usize::from(fitting.iter().any(|(_, is_whole)| *is_whole)),
+                    None,
+                ),
+            }
+            choice.options.insert(stage, options);
         }
-        chosen
+        choice
     }
 
-    pub fn is_routed(&self, file: &File) -> bool {
-        self.routed.iter().any(|routed| std::ptr::eq(*routed, file))
+    /// Whether the student edited it, and named it as the exercise asks.
+    pub fn is_meant(&self, file: &File) -> bool {
+        let name = &file.source.name;
+        self.target.expects(name) && !words::is_put_aside(name) && !self.is_untouched(file)
     }
 
-    fn by_stage(&self, notes: &mut Vec<String>) -> ByStage<'a> {
-        let (mut by_stage, mut unclear) = (ByStage::new(), Vec::new());
-        for file in self.routed.iter().chain(&self.loose) {
-            match Stage::of(&file.source) {
-                Some(stage) => by_stage.entry(stage).or_default().push(file),
-                None => unclear.push(*file),
-            }
-        }
-        // A file that a host includes has no `main`, and nothing else that tells its stage.
-        let open = |slot: &&Wanted| slot.is_hosted() || !by_stage.contains_key(&slot.stage);
-        let open: Vec<_> = self.target.slots.iter().filter(open).collect();
-        for file in unclear {
-            let name = &file.source.name;
-            match open[..] {
-                [slot] => by_stage.entry(slot.stage).or_default().push(file),
-                _ => notes.push(format!("`{name}` was not graded: nothing tells its stage")),
-            }
-        }
-        by_stage
+    fn is_untouched(&self, file: &File) -> bool {
+        self.target.handed_out.contains(&file.fingerprint)
     }
 
-    /// The path that best fits the exercise wins, and then the latest.
-    fn pick(&self, stage: Stage, files: &[&'a File], notes: &mut Vec<String>) -> &'a File {
-        let fit = |file: &File| {
-            let name = file.source.name.to_lowercase();
-            let aside = name
-                .split(|c: char| !c.is_alphabetic())
-                .any(|w| PUT_ASIDE.contains(&w));
-            (
-                !aside,
-                self.is_routed(file) || self.target.expects(&name),
-                self.target.expects(&name),
-            )
-        };
-        let best = files.iter().map(|file| fit(file)).max();
-        let fitting = files.iter().copied().filter(|file| Some(fit(file)) == best);
-        let (best, why) = match &fitting.collect::<Vec<_>>()[..] {
-            [only] => (*only, "has the name that best fits the exercise"),
-            several => latest(several),
-        };
-        let others = files
+    fn rank(
+        &self,
+        &Offer {
+            file, is_routed, ..
+        }: &Offer,
+        is_whole: bool,
+    ) -> ([bool; 7], usize) {
+        let name = &file.source.name;
+        let used: BTreeSet<_> = words::split(&file.source.text()).into_iter().collect();
+        let mut starters = self.target.slots.iter().map(|slot| &slot.starter);
+        let signs = [
+            !self.is_untouched(file),
+            is_whole,
+            self.target.expects(name),
+            is_routed,
+            !words::is_put_aside(name),
+            // Source has lines to point at.
+            !file.source.is_spirv(),
+            starters.any(|starter| names::original(names::base(name)).0 == *starter),
+        ];
+        (signs, used.intersection(&self.target.vocabulary).count())
+    }
+
+    /// Leaves out earlier attempts and exact copies. An untouched starter is no attempt.
+    fn latest_of_each(&mut self, mut files: Vec<&'a File>) -> Vec<&'a File> {
+        let mut attempts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for file in files.iter().filter(|file| !self.is_untouched(file)) {
+            attempts.entry(identity(file)).or_default().push(*file);
+        }
+        for mut earlier in attempts.into_values().filter(|attempts| attempts.len() > 1) {
+            let (last, why) = latest(&earlier);
+            earlier.retain(|file| !contains(&last, file));
+            files.retain(|file| !contains(&earlier, file));
+            earlier.retain(|file| file.fingerprint != last[0].fingerprint);
+            if !earlier.is_empty() {
+                let said = format!("not {}: it {why}", listed(&paths(&earlier)));
+                self.replacing
+                    .extend(last.into_iter().map(|file| (file, said.clone())));
+            }
+        }
+        // Copies in two folders may include different files.
+        let mut seen = BTreeSet::new();
+        files.retain(|file| {
+            seen.insert((&file.source.bytes, file.upload.late, file.source.included()))
+        });
+        files
+    }
+
+    /// At most `CANDIDATES`, and whether there are more. Each has a stage that the student writes.
+    pub fn combinations(&self) -> (Vec<Stages<'a>>, bool) {
+        let mut all = vec![(0, Stages::new())];
+        for (stage, options) in &self.options {
+            // The student's own stages are varied before the exercise's are replaced.
+            let step = if self.target.writes(*stage) { 2 } else { 3 };
+            let extended = all.iter().flat_map(|(cost, stages)| {
+                let options = options.iter().take(CANDIDATES + 2).enumerate();
+                options.map(move |(rank, option)| {
+                    let mut stages = stages.clone();
+                    stages.extend(option.map(|file| (*stage, file)));
+                    (cost + step * rank, stages)
+                })
+            });
+            all = extended.collect();
+        }
+        all.retain(|(_, stages)| {
+            let distinct: BTreeSet<_> = stages
+                .values()
+                .map(|file| std::ptr::from_ref(*file))
+                .collect();
+            distinct.len() == stages.len() && stages.keys().any(|stage| self.target.writes(*stage))
+        });
+        all.sort_by_cached_key(|(cost, stages)| cost + mismatch(stages));
+        let has_more = all.len() > CANDIDATES;
+        (
+            all.into_iter()
+                .take(CANDIDATES)
+                .map(|(_, stages)| stages)
+                .collect(),
+            has_more,
+        )
+    }
+
+    /// What a reader should know about this way of filling the stages.
+    pub fn notes(&self, stages: &Stages) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (stage, options) in &self.options {
+            let (name, others) = (
+                stage.name(),
+                options.iter().flatten().copied().collect::<Vec<_>>(),
+            );
+            match stages.get(stage) {
+                Some(file) => {
+                    let replacing = self
+                        .replacing
+                        .iter()
+                        .filter(|(last, _)| std::ptr::eq(*last, *file));
+                    let path = &file.source.name;
+                    notes.extend(replacing.map(|(_, said)| {
+                        format!("`{path}` is graded as the {name} shader, {said}")
+                    }));
+                }
+                None if self.target.writes(*stage) => {
+                    notes.push(format!(
+                        "no {name} shader was handed in, so the starter's was used"
+                    ));
+                }
+                None if others.is_empty() => {}
+                None => notes.push(format!(
+                    "{} was not used: the {name} stage is not the student's to write",
+                    listed(&paths(&others))
+                )),
+            }
+        }
+        notes
+    }
+
+    /// Other work for the student's own stages, which this way leaves out.
+    pub fn left_out(&self, stages: &Stages) -> Vec<String> {
+        let own = self
+            .options
             .iter()
-            .filter(|file| file.source.bytes != best.source.bytes);
-        let others: Vec<_> = others.map(|file| file.source.name.as_str()).collect();
-        if !others.is_empty() {
-            let (stage, name, others) = (stage.name(), &best.source.name, super::listed(&others));
-            notes.push(format!(
-                "`{name}` is graded as the {stage} shader, not {others}: it {why}"
-            ));
-        }
-        best
+            .filter(|(stage, _)| self.target.writes(**stage));
+        let files = own.flat_map(|(_, options)| options.iter().flatten());
+        let differs = |file: &&&File| {
+            !self.is_untouched(file)
+                && stages
+                    .values()
+                    .all(|used| used.fingerprint != file.fingerprint)
+        };
+        let names: BTreeSet<_> = files
+            .filter(differs)
+            .map(|file| file.source.name.clone())
+            .collect();
+        names.into_iter().collect()
     }
 }
 
-/// The latest of one or more files, and how that is known.
-pub fn latest<'a>(files: &[&'a File]) -> (&'a File, &'static str) {
-    type Step = (fn(&File) -> Vec<i64>, i64, &'static str);
-    let numbers = |file: &File| {
-        let numbers = names::copy_numbers(&file.source.name);
-        numbers.into_iter().map(i64::from).collect()
-    };
-    let steps: [Step; 5] = [
-        (|f| vec![f.upload.number as i64], 0, "was uploaded last"),
-        (|f| vec![f.modified], SAME_MOMENT, "was saved last"),
-        (numbers, 0, "has the highest number"),
-        (
-            |f| vec![i64::from(!f.source.is_spirv())],
-            0,
-            "is source, which has lines to point at",
-        ),
-        (|f| vec![f.modified], 0, "was saved last"),
-    ];
-    let mut left = files.to_vec();
-    for (rank, slack, why) in steps {
-        let mut best = left.iter().map(|file| rank(file)).max().unwrap_or_default();
-        best.iter_mut().for_each(|number| *number -= slack);
-        left.retain(|file| rank(file) >= best);
-        if let [only] = left[..] {
-            return (only, why);
-        }
-    }
-    left.sort_by_key(|file| file.source.name.len());
-    (
-        left[0],
-        "has the shortest name, and nothing tells which is later",
-    )
+/// The stages of one program mostly share a folder and a name.
+fn mismatch(stages: &Stages) -> usize {
+    let names = || stages.values().map(|file| &file.source.name);
+    let folders: BTreeSet<_> = names().map(|name| names::folder(name)).collect();
+    let stems: BTreeSet<_> = names()
+        .map(|name| names::original(names::stem(name)).0)
+        .collect();
+    3 * (folders.len() - 1) + stems.len() - 1
+}
+
+fn contains(files: &[&File], file: &File) -> bool {
+    files.iter().any(|other| std::ptr::eq(*other, file))
+}
+
+pub fn paths<'a>(files: &[&'a File]) -> Vec<&'a str> {
+    files.iter().map(|file| file.source.name.as_str()).collect()
 }

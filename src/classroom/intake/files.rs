@@ -1,18 +1,19 @@
-//! Reads one student's files into memory, opening the zips among them within the limits.
+//! Reads one student's files into memory, opening the archives among them within the limits.
 
-use super::container::{Container, Content, Entry};
+use super::archive::Allowance;
+use super::entry::{Content, Entry};
 use super::lms::Upload;
 use super::names::{self, FileKind};
 use super::roster::Share;
 use crate::shader::{SourceFile, lexer, text};
-use crate::verdict::limits::{HAND_IN_BYTES, SHADER_BYTES, ZIP_BYTES, ZIP_DEPTH, ZIP_ENTRIES};
+use crate::verdict::limits::{ARCHIVE_BYTES, ARCHIVE_DEPTH, HAND_IN_BYTES, SHADER_BYTES};
 
 /// A project's other files are only read in case a shader includes one.
 const OTHER_FILE_BYTES: u64 = 128 << 10;
 const OTHER_BYTES: u64 = 8 << 20;
 
 pub struct File {
-    /// A zip counts as a folder in the name.
+    /// An archive counts as a folder in the name.
     pub source: SourceFile,
     /// `Shader`, `Image` or `Other`.
     pub kind: FileKind,
@@ -20,19 +21,50 @@ pub struct File {
     pub is_read: bool,
     pub upload: Upload,
     pub modified: i64,
+    pub fingerprint: Fingerprint,
 }
 
-#[derive(Default)]
+/// The same for two copies of a text, however each was saved or indented.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fingerprint([u8; 32]);
+
 pub struct Files {
     pub files: Vec<File>,
     pub notes: Vec<String>,
     /// Shaders that were skipped as litter.
     backups: Vec<String>,
     read_images: bool,
-    unpacked_bytes: u64,
-    unpacked_entries: usize,
-    held_bytes: u64,
+    allowance: Allowance,
+    /// Each kind of file has its own limit, so that no other kind crowds out a shader.
+    shader_bytes: u64,
+    image_bytes: u64,
     other_bytes: u64,
+}
+
+impl Fingerprint {
+    pub fn of(file: &SourceFile) -> Fingerprint {
+        let text = file.text();
+        let lines: Vec<_> = text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect();
+        Fingerprint(match file.is_spirv() {
+            true => blake3::hash(&file.bytes).into(),
+            false => blake3::hash(lines.join("\n").as_bytes()).into(),
+        })
+    }
+}
+
+/// None for a file that is never read.
+pub fn most_bytes_read(path: &str, size: u64) -> Option<u64> {
+    // One byte over a limit is enough to refuse a file and say why.
+    match names::kind(path) {
+        FileKind::Archive => Some(ARCHIVE_BYTES),
+        FileKind::Shader => Some(SHADER_BYTES as u64 + 1),
+        FileKind::Image => Some(HAND_IN_BYTES + 1),
+        FileKind::Text | FileKind::Other => (size <= OTHER_FILE_BYTES).then_some(OTHER_FILE_BYTES),
+    }
 }
 
 impl File {
@@ -45,14 +77,19 @@ impl File {
 }
 
 impl Files {
-    pub fn read(container: &mut Container, share: &Share, read_images: bool) -> Files {
+    pub fn read(share: &Share, read_images: bool) -> Files {
         let mut files = Files {
+            files: Vec::new(),
             notes: share.notes.clone(),
+            backups: Vec::new(),
             read_images,
-            ..Files::default()
+            allowance: Allowance::STUDENT,
+            shader_bytes: 0,
+            image_bytes: 0,
+            other_bytes: 0,
         };
         for (entry, upload) in &share.entries {
-            files.add(container, entry, *upload, 1);
+            files.add(entry, *upload, 1);
         }
         files
             .files
@@ -60,7 +97,7 @@ impl Files {
         let has_shader = files.files.iter().any(|file| file.kind == FileKind::Shader);
         if !has_shader && !files.backups.is_empty() {
             let backups: Vec<_> = files.backups.iter().map(String::as_str).collect();
-            let backups = super::listed(&backups);
+            let backups = crate::verdict::listed(&backups);
             files.notes.push(format!(
                 "skipped as hidden or as an editor's backup: {backups}"
             ));
@@ -68,7 +105,7 @@ impl Files {
         files
     }
 
-    fn add(&mut self, container: &mut Container, entry: &Entry, upload: Upload, depth: usize) {
+    fn add(&mut self, entry: &Entry, upload: Upload, depth: usize) {
         let added = match (&entry.content, names::kind(&entry.path)) {
             (_, FileKind::Shader) if names::is_litter(&entry.path) => {
                 self.backups.push(entry.path.clone());
@@ -77,91 +114,65 @@ impl Files {
             _ if names::is_litter(&entry.path) => Ok(()),
             (Content::Folder, _) => Ok(()),
             (Content::Refused(why), _) => Err(why.clone()),
-            (_, FileKind::Archive) => Err("was not opened: of archives, only zips are".into()),
-            (_, FileKind::Zip) => self.add_zip(container, entry, upload, depth),
-            (_, kind) => self.add_file(container, entry, upload, kind),
+            (_, FileKind::Archive) => self.add_archive(entry, upload, depth),
+            (_, kind) => self.add_file(entry, upload, kind),
         };
         if let Err(why) = added {
             self.notes.push(format!("`{}` {why}", entry.path));
         }
     }
 
-    fn add_zip(
-        &mut self,
-        container: &mut Container,
-        entry: &Entry,
-        upload: Upload,
-        depth: usize,
-    ) -> Result<(), String> {
-        let gib = ZIP_BYTES >> 30;
-        let too_big = format!("was refused: it unpacks to over the limit of {gib} GiB");
-        if depth > ZIP_DEPTH {
+    fn add_archive(&mut self, entry: &Entry, upload: Upload, depth: usize) -> Result<(), String> {
+        if depth > ARCHIVE_DEPTH {
             return Err(format!(
-                "was refused: zips nest deeper than the limit of {ZIP_DEPTH}"
-            ));
-        } else if entry.size > ZIP_BYTES {
-            return Err(too_big);
-        }
-        let opened = container.open_inner(entry);
-        let (mut inner, entries) = opened.map_err(|error| format!("cannot be opened: {error}"))?;
-        let sizes = entries.iter().map(|entry| entry.size);
-        let bytes = sizes.fold(self.unpacked_bytes, u64::saturating_add);
-        let count = self.unpacked_entries + entries.len();
-        if bytes > ZIP_BYTES {
-            return Err(too_big);
-        } else if count > ZIP_ENTRIES {
-            return Err(format!(
-                "was refused: it holds over the limit of {ZIP_ENTRIES} files"
+                "was refused: archives nest deeper than the limit of {ARCHIVE_DEPTH}"
             ));
         }
-        (self.unpacked_bytes, self.unpacked_entries) = (bytes, count);
-        for mut inside in entries {
+        for mut inside in self.allowance.open(entry)? {
             inside.path = format!("{}/{}", entry.path, inside.path);
-            self.add(&mut inner, &inside, upload, depth + 1);
+            self.add(&inside, upload, depth + 1);
         }
         Ok(())
     }
 
-    fn add_file(
-        &mut self,
-        container: &mut Container,
-        entry: &Entry,
-        upload: Upload,
-        kind: FileKind,
-    ) -> Result<(), String> {
-        // One byte over the limit is enough for the front end to refuse a shader and say why.
-        let shader = SHADER_BYTES as u64 + 1;
-        let limit = match kind {
-            FileKind::Shader => Some(shader),
-            FileKind::Image => self.read_images.then_some(HAND_IN_BYTES + 1),
-            _ if entry.size > OTHER_FILE_BYTES => None,
-            FileKind::Text => Some(OTHER_FILE_BYTES),
-            _ => (self.other_bytes < OTHER_BYTES).then_some(OTHER_FILE_BYTES),
-        };
-        let mib = HAND_IN_BYTES >> 20;
-        let full = || format!("was not read: one student's files are limited to {mib} MiB");
-        let bytes = match limit {
-            None => Vec::new(),
-            Some(_) if self.held_bytes >= HAND_IN_BYTES => return Err(full()),
-            Some(limit) => (container.read(entry, limit))
-                .map_err(|error| format!("cannot be read: {error}"))?,
-        };
-        let size = bytes.len() as u64;
-        if size > HAND_IN_BYTES {
-            return Err(full());
-        }
-        let source = SourceFile::new(&entry.path, bytes);
+    fn add_file(&mut self, entry: &Entry, upload: Upload, kind: FileKind) -> Result<(), String> {
+        let limit = most_bytes_read(&entry.path, entry.size).filter(|_| match kind {
+            FileKind::Image => self.read_images,
+            FileKind::Other => self.other_bytes < OTHER_BYTES,
+            _ => true,
+        });
+        let bytes = limit.map(|limit| entry.read(limit)).transpose();
+        let bytes = bytes.map_err(|error| format!("cannot be read: {error}"))?;
+        let mut is_read = bytes.is_some();
+        let mut source = SourceFile::new(&entry.path, bytes.unwrap_or_default());
         let kind = match kind {
             FileKind::Text if looks_like_a_shader(&source) => FileKind::Shader,
             FileKind::Text => FileKind::Other,
             kind => kind,
         };
-        self.held_bytes += size;
-        self.other_bytes += if kind == FileKind::Other { size } else { 0 };
+        if kind == FileKind::Other && self.other_bytes >= OTHER_BYTES {
+            (source.bytes, is_read) = (Vec::new(), false);
+        }
+        let held = match kind {
+            FileKind::Shader => &mut self.shader_bytes,
+            FileKind::Image => &mut self.image_bytes,
+            _ => &mut self.other_bytes,
+        };
+        if *held + source.bytes.len() as u64 > HAND_IN_BYTES {
+            let mib = HAND_IN_BYTES >> 20;
+            return Err(format!(
+                "was not read: one student's files of its kind are limited to {mib} MiB"
+            ));
+        }
+        *held += source.bytes.len() as u64;
         self.files.push(File {
+            fingerprint: match kind {
+                FileKind::Shader => Fingerprint::of(&source),
+                _ => Fingerprint([0; 32]),
+            },
             source,
             kind,
-            is_read: limit.is_some(),
+            is_read,
             upload,
             modified: entry.modified,
         });

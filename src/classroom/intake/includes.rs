@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::choice::latest;
+use super::attempts::latest;
 use super::files::File;
 use super::names::{base, original};
 use crate::shader::{Slot, SourceFile, Stage, Submission};
@@ -18,7 +18,7 @@ pub fn gather(
     let used = RefCell::new(Vec::new());
     let read = |path: &str| {
         let found: Vec<_> = files.iter().filter(|file| answers_to(file, path)).collect();
-        let file = (!found.is_empty()).then(|| latest(&found).0)?;
+        let file = *latest(&found).0.first()?;
         used.borrow_mut().push((path.to_owned(), file));
         // The compiler then names the limit, if the `#include` is reached.
         Some(match file.is_read {

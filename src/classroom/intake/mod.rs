@@ -1,132 +1,126 @@
 //! From a folder or a download to each student's work for each exercise. Every doubt is a note.
 
+mod archive;
 mod assignment;
+mod attempts;
 mod choice;
-mod container;
+mod entry;
 mod files;
 mod includes;
+mod layout;
 mod lms;
 mod names;
 mod partners;
 mod roster;
 mod routing;
 mod sorting;
+mod words;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use container::{Container, Content};
+use crate::course::Course;
+use archive::Allowance;
+use entry::{Entry, name_from};
 use files::Files;
-use names::FileKind;
-use roster::{Roster, Share};
-use routing::{Target, route_all};
+use layout::Layout;
+use roster::Share;
 
 pub use assignment::Assignment;
 pub use lms::Lms;
 pub use names::folded;
 pub use roster::Student;
-pub use sorting::{HandIn, Work};
+pub use sorting::{Candidate, HandIn, Work};
+
+/// What the teacher says about the submissions.
+pub struct Source {
+    pub path: std::path::PathBuf,
+    /// Empty for those that most students handed in.
+    pub exercises: Vec<String>,
+    /// The one student whose files are at `path`, in place of a class.
+    pub student: Option<String>,
+    /// 1 where the students are directly in `path`.
+    pub student_depth: Option<usize>,
+    pub accept_images: bool,
+}
 
 /// The listing of a class. Files are read one student at a time, so its size does not matter.
 pub struct Class {
-    /// The name of the folder or the zip.
+    /// The name of the folder or the archive.
     pub title: String,
     /// Doubts that concern no one student.
     pub notes: Vec<String>,
-    container: Container,
     shares: Vec<Share>,
 }
 
 impl Class {
-    /// With `student`, everything at `path` is theirs. Nothing under `out` is anybody's.
-    pub fn open(path: &Path, student: Option<&str>, out: &Path) -> Result<Class> {
-        let (mut container, mut entries) = Container::open(path, out)?;
-        let roster = if let Some(name) = student {
-            Roster::of_one(name, entries)
+    /// Nothing under `out` is anybody's.
+    pub fn open(
+        course: &Course,
+        source: &Source,
+        out: Option<&Path>,
+    ) -> Result<(Class, Assignment)> {
+        let (path, targets) = (&source.path, assignment::targets(course));
+        let cannot = || format!("cannot read the submissions in {}", path.display());
+        let root = path.canonicalize().with_context(cannot)?;
+        let entries = if root.is_dir() {
+            std::fs::read_dir(&root).with_context(cannot)?;
+            without_output(entry::walk(&root), &root, out)?
         } else {
-            entries.retain(roster::counts);
-            // A folder that holds nothing but the download stands for the download.
-            if let [only] = &entries[..]
-                && only.content != Content::Folder
-                && names::kind(&only.path) == FileKind::Zip
-                && only.size <= crate::verdict::limits::ZIP_BYTES
-                && let Ok(inner) = container.open_inner(only)
-                && roster::is_download(&inner.1)
-            {
-                (container, entries) = inner;
-            }
-            Roster::of_class(entries, path.is_file())
+            let file = std::fs::File::open(&root).with_context(cannot)?;
+            archive::list(file, &mut Allowance::CLASS.clone()).with_context(|| {
+                format!("{} is neither a folder nor a whole archive", path.display())
+            })?
+        };
+        let (shares, notes) = match &source.student {
+            Some(name) => (vec![Share::of_one(name, entries)], Vec::new()),
+            None => Layout::read(entries, &targets, source.student_depth)?.finish(),
         };
         ensure!(
-            !roster.shares.is_empty(),
-            "there are no students in {}: it should hold a folder or a zip for each, \
+            !shares.is_empty(),
+            "there are no students in {}: it should hold a folder or an archive for each, \
              or be a download from Canvas or Moodle",
             path.display()
         );
-        let whole = path.canonicalize()?;
-        ensure!(
-            whole != out,
-            "--out must be another folder than the submissions'"
-        );
-        let title = whole
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        let Roster { shares, notes } = roster;
-        Ok(Class {
+        let title = name_from(root.file_name().unwrap_or_default().as_encoded_bytes());
+        let mut class = Class {
             title,
             notes,
-            container,
             shares,
-        })
+        };
+        let assignment =
+            Assignment::new(targets, &source.exercises, source.accept_images, &mut class)?;
+        Ok((class, assignment))
     }
 
     pub fn students(&self) -> Vec<Student> {
         (self.shares.iter().map(|share| share.student.clone())).collect()
     }
 
-    /// The exercises that anybody's files are for. Screenshots that will not be graded count only
-    /// where no shader names one.
-    fn exercises(&mut self, targets: &[Target], accept_images: bool) -> Vec<String> {
-        let (mut named, mut hinted) = (BTreeSet::new(), BTreeSet::new());
-        for share in &self.shares {
-            let files = Files::read(&mut self.container, share, accept_images).files;
-            for kind in [FileKind::Shader, FileKind::Image] {
-                let graded = kind == FileKind::Shader || accept_images;
-                let found = if graded { &mut named } else { &mut hinted };
-                let routed = route_all(files.iter().filter(|f| f.kind == kind), targets, &[]);
-                found.extend(
-                    routed
-                        .iter()
-                        .filter_map(|(_, route)| Some(route.as_ref()?.exercise.to_owned())),
-                );
-            }
-        }
-        let found = if named.is_empty() { hinted } else { named };
-        found.into_iter().collect()
-    }
-
     /// The work of the student at this index in `students`, for each exercise of the assignment.
-    pub fn hand_ins(&mut self, student: usize, assignment: &Assignment) -> Vec<HandIn> {
-        let share = &self.shares[student];
-        let files = Files::read(&mut self.container, share, assignment.accept_images);
-        assignment.sort(&files)
+    pub fn hand_ins(&self, student: usize, assignment: &Assignment) -> Vec<HandIn> {
+        assignment.sort(&Files::read(
+            &self.shares[student],
+            assignment.accept_images,
+        ))
     }
 }
 
-/// "`a`, `b` and 3 more"
-pub fn listed(names: &[&str]) -> String {
-    const SHOWN: usize = 5;
-    let shown: Vec<_> = names
-        .iter()
-        .take(SHOWN)
-        .map(|name| format!("`{name}`"))
-        .collect();
-    match names.len().saturating_sub(SHOWN) {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
+/// An output folder may lie among the submissions, but not be one.
+fn without_output(mut entries: Vec<Entry>, root: &Path, out: Option<&Path>) -> Result<Vec<Entry>> {
+    let out = out.and_then(|out| out.canonicalize().ok());
+    let Some(inside) = out.as_ref().and_then(|out| out.strip_prefix(root).ok()) else {
+        return Ok(entries);
+    };
+    let is_inside = |entry: &Entry| Path::new(&entry.path).starts_with(inside);
+    ensure!(
+        inside != Path::new("")
+            && !entries
+                .iter()
+                .any(|e| is_inside(e) && names::is_work(&e.path)),
+        "--out must be another folder than the submissions' or a student's"
+    );
+    entries.retain(|entry| !is_inside(entry));
+    Ok(entries)
 }

@@ -8,8 +8,6 @@ pub enum FileKind {
     /// A shader only if its content looks like one.
     Text,
     Image,
-    Zip,
-    /// An archive of a format that is not opened.
     Archive,
     Other,
 }
@@ -31,8 +29,7 @@ pub fn kind(path: &str) -> FileKind {
     let name = original(base(path)).0.to_lowercase();
     let staged = Stage::from_extension(&name).is_some();
     match name.rsplit_once('.').map_or("", |(_, last)| last) {
-        "zip" => FileKind::Zip,
-        "rar" | "7z" | "tar" | "gz" | "tgz" | "xz" | "bz2" => FileKind::Archive,
+        "zip" | "rar" | "7z" | "tar" | "gz" | "tgz" | "xz" | "bz2" => FileKind::Archive,
         "png" | "jpg" | "jpeg" => FileKind::Image,
         "pdf" | "doc" | "docx" | "rtf" | "html" | "meta" | "import" | "d" | "o" => FileKind::Other,
         "glsl" | "essl" | "spv" | "shader" => FileKind::Shader,
@@ -40,6 +37,21 @@ pub fn kind(path: &str) -> FileKind {
         "txt" | "text" | "" => FileKind::Text,
         _ => FileKind::Other,
     }
+}
+
+/// Whether the name alone shows a shader, or an archive that may hold one.
+pub fn is_work(path: &str) -> bool {
+    matches!(kind(path), FileKind::Shader | FileKind::Archive) && !is_litter(path)
+}
+
+/// `jo.doe` of `jo.doe.frag.txt`.
+pub fn owner(mut file: &str) -> &str {
+    while let Some((rest, _)) = file.rsplit_once('.')
+        && kind(file) != FileKind::Other
+    {
+        file = rest;
+    }
+    file
 }
 
 pub fn base(path: &str) -> &str {

@@ -3,35 +3,20 @@
 use std::collections::BTreeSet;
 
 use super::files::File;
-use super::routing::{Candidate, Evidence, Route, Target};
+use super::routing::{Evidence, Named, Route, Target};
 use crate::shader::outline::Outline;
 use crate::shader::{Stage, text};
 
-/// The route of the neighbour that a file links with, if the file is a stage that this neighbour's
-/// exercise gives, and nothing but a starter's name speaks for its being other work.
-pub fn route<'a>(
-    &Candidate {
-        file,
-        found,
-        by_name,
-    }: &Candidate,
-    folder: &[Candidate<'a>],
+/// The routes of the neighbours that a file with a starter's name links with, where the file is a
+/// stage that the neighbour's exercise gives.
+pub fn routes<'a>(
+    &Named { file, by_name, .. }: &Named,
+    folder: &[Named<'a>],
     targets: &[Target],
-) -> Option<Route<'a>> {
-    let named = by_name.filter(|route| route.evidence == Evidence::StarterName)?;
-    let is_named = |route: Route| route.exercise == named.exercise;
-    let mut others = folder
-        .iter()
-        .filter(|other| !std::ptr::eq(other.file, file));
-    let in_its_folder =
-        found.is_some_and(|route| is_named(route) && route.evidence == Evidence::Folder);
-    if in_its_folder
-        || others
-            .clone()
-            .any(|other| other.by_name.is_some_and(is_named))
-    {
-        return None;
-    }
+) -> Vec<Route<'a>> {
+    let Some(named) = by_name.filter(|route| route.evidence == Evidence::StarterName) else {
+        return Vec::new();
+    };
     // Every pass has these two stages, so one that the student does not write is given.
     let is_given = |file: &File, route: Route| {
         let mut homes = targets
@@ -40,7 +25,10 @@ pub fn route<'a>(
         let stage = Stage::of(&file.source).filter(|stage| *stage != Stage::Geometry);
         stage.is_some_and(|stage| homes.any(|target| !target.writes(stage)))
     };
-    others.find_map(|other| {
+    let others = folder
+        .iter()
+        .filter(|other| !std::ptr::eq(other.file, file));
+    let routes = others.filter_map(|other| {
         let route = other.found?;
         // Where each could be the other's given stage, nothing tells which exercise is meant.
         let fits = is_given(file, route)
@@ -50,7 +38,24 @@ pub fn route<'a>(
             rival: None,
             ..route
         })
-    })
+    });
+    routes.collect()
+}
+
+/// Whether more than a starter's name speaks for the file's being the work that this name says.
+pub fn is_confirmed(named: &Named, folder: &[Named]) -> bool {
+    let agrees = |route: Route| {
+        named
+            .by_name
+            .is_some_and(|own| own.exercise == route.exercise)
+    };
+    let mut others = folder
+        .iter()
+        .filter(|other| !std::ptr::eq(other.file, named.file));
+    named
+        .found
+        .is_some_and(|route| agrees(route) && route.evidence == Evidence::Folder)
+        || others.any(|other| other.by_name.is_some_and(agrees))
 }
 
 /// Whether `later` is a later stage, and reads only what `earlier` writes.

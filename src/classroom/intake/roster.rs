@@ -1,12 +1,12 @@
-//! Divides a download's entries among its students.
+//! Divides the entries of a folder of students among them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::container::{Content, Entry};
+use super::entry::{Content, Entry};
 use super::lms::{self, Label, Lms, Upload};
-use super::names::{self, FileKind};
+use super::names::{self, FileKind, owner};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Student {
@@ -29,9 +29,36 @@ pub struct Share {
 
 #[derive(Default)]
 pub struct Roster {
-    pub shares: Vec<Share>,
+    /// By the student's id and their section.
+    shares: BTreeMap<(String, String), Share>,
     /// Doubts that concern no one student.
     pub notes: Vec<String>,
+}
+
+/// A folder of students.
+#[derive(Default)]
+pub struct Place {
+    pub path: String,
+    pub depth: usize,
+    /// The folders of the path that name no exercise. Namesakes in two sections are two people.
+    section: String,
+    /// Those that name one. They go in front of the students' own paths.
+    exercise: String,
+}
+
+impl Place {
+    pub fn inside(&self, name: &str, is_exercise: bool) -> Place {
+        let with = |path: &str, wanted| match wanted {
+            true => format!("{path}{name}/"),
+            false => path.to_owned(),
+        };
+        Place {
+            path: with(&self.path, true),
+            depth: self.depth + 1,
+            section: with(&self.section, !is_exercise),
+            exercise: with(&self.exercise, is_exercise),
+        }
+    }
 }
 
 impl Student {
@@ -45,56 +72,70 @@ impl Student {
     }
 }
 
-impl Roster {
-    pub fn of_one(name: &str, entries: Vec<Entry>) -> Roster {
+impl Share {
+    pub fn of_one(name: &str, entries: Vec<Entry>) -> Share {
         let entries = entries.into_iter().map(|entry| (entry, Upload::default()));
-        let share = Share {
+        Share {
             student: Student::named(name),
             entries: entries.collect(),
             notes: Vec::new(),
+        }
+    }
+}
+
+impl Roster {
+    /// Gives an entry of a folder of students to its student.
+    pub fn add(&mut self, place: &Place, mut entry: Entry) {
+        let Some(Claim {
+            student,
+            path,
+            upload,
+            note,
+        }) = claim(&entry)
+        else {
+            let path = format!("{}{}", place.path, entry.path);
+            return self.notes.push(match &entry.content {
+                Content::Refused(why) => format!("`{path}` {why}"),
+                _ => format!("`{path}` belongs to no student and was left out"),
+            });
         };
-        let (shares, notes) = (vec![share], Vec::new());
-        Roster { shares, notes }
+        let section = if student.lms.is_some() {
+            ""
+        } else {
+            &place.section
+        };
+        let share = self.shares.entry((student.id.clone(), section.to_owned()));
+        let share = share.or_insert_with(|| Share {
+            student,
+            entries: Vec::new(),
+            notes: Vec::new(),
+        });
+        share.notes.extend(note);
+        entry.path = format!("{}{path}", place.exercise);
+        share.entries.push((entry, upload));
     }
 
-    /// Zipping a folder of students adds a level, which `zipped` allows for.
-    pub fn of_class(mut entries: Vec<Entry>, zipped: bool) -> Roster {
-        entries.retain(counts);
-        let mut notes = Vec::new();
-        while let Some((top, inner)) = only_folder(&entries)
-            && (is_download(&inner) || zipped && holds_students(&inner))
+    /// In the order of their ids. Namesakes get their section in front.
+    pub fn finish(self) -> (Vec<Share>, Vec<String>) {
+        let mut shares: Vec<_> = self.shares.into_iter().collect();
+        for namesakes in shares
+            .chunk_by_mut(|(a, _), (b, _)| a.0 == b.0)
+            .filter(|run| run.len() > 1)
         {
-            notes.push(format!("the students were found inside the folder `{top}`"));
-            entries = inner;
+            for ((_, section), share) in namesakes {
+                share.student.id.insert_str(0, section);
+            }
         }
-
-        let mut shares = BTreeMap::new();
-        for mut entry in entries {
-            let Some(claim) = claim(&entry) else {
-                notes.push(match &entry.content {
-                    Content::Refused(why) => format!("`{}` {why}", entry.path),
-                    _ => format!("`{}` belongs to no student and was left out", entry.path),
-                });
-                continue;
-            };
-            let student = claim.student;
-            let share = shares.entry(student.id.clone()).or_insert_with(|| Share {
-                student,
-                entries: Vec::new(),
-                notes: Vec::new(),
-            });
-            share.notes.extend(claim.note);
-            entry.path = claim.path;
-            share.entries.push((entry, claim.upload));
-        }
-        let shares = shares.into_values().collect();
-        Roster { shares, notes }
+        (
+            shares.into_iter().map(|(_, share)| share).collect(),
+            self.notes,
+        )
     }
 }
 
 /// Litter inside a student's share still shows that the student is there.
 pub fn counts(entry: &Entry) -> bool {
-    let top = entry.path.split('/').next().unwrap_or_default();
+    let top = entry.top();
     !top.is_empty() && (!names::is_litter(top) || !top.starts_with('.') && label(entry).is_some())
 }
 
@@ -115,7 +156,9 @@ fn claim(entry: &Entry) -> Option<Claim> {
     if let Some(label) = label(entry) {
         return Some(Claim {
             student: Student {
-                id: format!("{}_{}", label.name, label.id),
+                id: format!("{}_{}", label.name, label.id)
+                    .trim_end_matches('_')
+                    .to_owned(),
                 name: label.name,
                 lms: Some(label.lms),
                 lms_id: Some(label.id),
@@ -132,7 +175,7 @@ fn claim(entry: &Entry) -> Option<Claim> {
         (Some((name, rest)), _) => Some(plain(name, rest, None)),
         (None, Content::Folder) => Some(plain(path, "", None)),
         (None, _) => match names::kind(path) {
-            FileKind::Zip | FileKind::Archive => Some(plain(owner(path), path, None)),
+            FileKind::Archive => Some(plain(owner(path), path, None)),
             FileKind::Shader => {
                 let name = owner(path);
                 let note =
@@ -144,51 +187,6 @@ fn claim(entry: &Entry) -> Option<Claim> {
     }
 }
 
-/// `jo.doe` of `jo.doe.frag.txt`.
-fn owner(mut file: &str) -> &str {
-    while let Some((rest, _)) = file.rsplit_once('.')
-        && !matches!(names::kind(file), FileKind::Other)
-    {
-        file = rest;
-    }
-    file
-}
-
-fn label(entry: &Entry) -> Option<Label> {
-    let is_file = entry.content != Content::Folder;
-    lms::moodle(&entry.path).or_else(|| lms::canvas(&entry.path).filter(|_| is_file))
-}
-
-/// Whether the names are Moodle's or Canvas's. One name could look like Canvas's by chance.
-pub fn is_download(entries: &[Entry]) -> bool {
-    let labels: Vec<_> = entries.iter().filter_map(label).collect();
-    let ids: BTreeSet<_> = labels.iter().map(|label| &label.id).collect();
-    ids.len() > 1 || labels.iter().any(|label| label.lms == Lms::Moodle)
-}
-
-/// Whether the top level is several folders or zips, with no shader among them.
-fn holds_students(entries: &[Entry]) -> bool {
-    let loose = |entry: &Entry| !entry.path.contains('/');
-    let shader = |entry: &Entry| loose(entry) && names::kind(&entry.path) == FileKind::Shader;
-    let students: BTreeSet<_> = entries
-        .iter()
-        .filter_map(claim)
-        .map(|c| c.student.id)
-        .collect();
-    students.len() > 1 && !entries.iter().any(shader)
-}
-
-/// The name and the content of the one folder that holds everything.
-fn only_folder(entries: &[Entry]) -> Option<(String, Vec<Entry>)> {
-    let first = entries.first().filter(|entry| label(entry).is_none())?;
-    let top = first.path.split('/').next()?;
-    let inner = entries.iter().filter(|e| e.path != top).map(|entry| {
-        let path = entry.path.strip_prefix(top)?.strip_prefix('/')?.to_owned();
-        Some(Entry {
-            path,
-            ..entry.clone()
-        })
-    });
-    let inner: Vec<_> = inner.collect::<Option<_>>()?;
-    Some((top.to_owned(), inner.into_iter().filter(counts).collect()))
+pub fn label(entry: &Entry) -> Option<Label> {
+    lms::moodle(&entry.path).or_else(|| lms::canvas(&entry.path).filter(|_| !entry.is_folder()))
 }

@@ -1,10 +1,10 @@
 //! Finds the exercise that a file is for, from its folders and its name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::files::File;
+use super::files::{File, Fingerprint};
 use super::names::{self, FileKind, folded};
-use super::partners;
+use super::{partners, words};
 use crate::grade::Stamp;
 use crate::shader::Stage;
 
@@ -15,6 +15,10 @@ pub struct Target {
     pub slots: Vec<Wanted>,
     /// The number of the student's pass.
     pub pass: usize,
+    /// The starters and the given stages.
+    pub handed_out: Vec<Fingerprint>,
+    /// The words of the starters' code, which work that grew from them shares.
+    pub vocabulary: BTreeSet<String>,
     /// The name and the title, folded once for the thousands of paths that they are sought in.
     folded: [String; 2],
 }
@@ -48,14 +52,20 @@ pub enum Evidence {
 
 /// A file whose route is not settled yet.
 #[derive(Clone, Copy)]
-pub struct Candidate<'a> {
+pub struct Named<'a> {
     pub file: &'a File,
     /// Where its whole path sends it, and where its name alone would.
     pub found: Option<Route<'a>>,
     pub by_name: Option<Route<'a>>,
 }
 
-pub type Routed<'a> = (&'a File, Option<Route<'a>>);
+pub struct Routed<'a> {
+    pub file: &'a File,
+    /// The likeliest.
+    pub route: Option<Route<'a>>,
+    /// All that it could be for. Another file can add to these, and never takes one away.
+    pub possible: Vec<Route<'a>>,
+}
 
 /// Routes one student's files. `graded` breaks ties between exercises whose files have one name.
 pub fn route_all<'a>(
@@ -63,7 +73,7 @@ pub fn route_all<'a>(
     targets: &'a [Target],
     graded: &[String],
 ) -> Vec<Routed<'a>> {
-    let read = |file: &'a File| Candidate {
+    let read = |file: &'a File| Named {
         file,
         found: route_file(file, targets, graded),
         by_name: route(names::base(&file.source.name), targets, graded),
@@ -75,28 +85,38 @@ pub fn route_all<'a>(
             .any(|target| target.name == name && target.expects(names::base(&file.source.name)))
     };
     let sent_to = |name: &'a str| {
-        let there =
-            move |other: &&Candidate| other.found.is_some_and(|route| route.exercise == name);
+        let there = move |other: &&Named| other.found.is_some_and(|route| route.exercise == name);
         all.iter().filter(there).map(|other| other.file)
     };
     // A folder named after one exercise may hold the whole assignment. A file that this exercise
-    // has no use for goes where its own name says, if nothing else is there.
-    let moved = |candidate: &Candidate<'a>| {
-        let (folder, own) = (candidate.found?.exercise, candidate.by_name?);
-        let spare =
-            !expected(candidate.file, folder) && sent_to(folder).any(|f| expected(f, folder));
+    // has no use for goes where its own name says.
+    let moved = |named: &Named<'a>| {
+        let (folder, own) = (named.found?.exercise, named.by_name?);
+        let spare = !expected(named.file, folder) && sent_to(folder).any(|f| expected(f, folder));
         let rival = Some(folder);
-        (spare && sent_to(own.exercise).next().is_none()).then_some(Route { rival, ..own })
+        spare.then_some(Route { rival, ..own })
     };
     let mut folders: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for candidate in &all {
-        let folder = names::folder(&candidate.file.source.name);
-        folders.entry(folder).or_default().push(*candidate);
+    for named in &all {
+        let folder = names::folder(&named.file.source.name);
+        folders.entry(folder).or_default().push(*named);
     }
-    let settled = |candidate: &Candidate<'a>| {
-        let folder = &folders[names::folder(&candidate.file.source.name)];
-        let route = partners::route(candidate, folder, targets).or_else(|| moved(candidate));
-        (candidate.file, route.or(candidate.found))
+    let settled = |named: &Named<'a>| {
+        let folder = &folders[names::folder(&named.file.source.name)];
+        let (partners, moved) = (partners::routes(named, folder, targets), moved(named));
+        let partner = partners
+            .first()
+            .copied()
+            .filter(|_| !partners::is_confirmed(named, folder));
+        let route = partner
+            .or(moved.filter(|route| sent_to(route.exercise).next().is_none()))
+            .or(named.found);
+        let others = named.found.into_iter().chain(partners).chain(moved);
+        Routed {
+            file: named.file,
+            route,
+            possible: route.into_iter().chain(others).collect(),
+        }
     };
     all.iter().map(settled).collect()
 }
@@ -115,7 +135,7 @@ fn route_file<'a>(file: &File, targets: &'a [Target], graded: &[String]) -> Opti
     stamped.or_else(|| route(&file.source.name, targets, graded))
 }
 
-fn route<'a>(path: &str, targets: &'a [Target], graded: &[String]) -> Option<Route<'a>> {
+pub fn route<'a>(path: &str, targets: &'a [Target], graded: &[String]) -> Option<Route<'a>> {
     let file = folded(names::stem(&names::original(names::base(path)).0));
     let by_folder = path
         .rsplit('/')
@@ -147,7 +167,7 @@ fn route<'a>(path: &str, targets: &'a [Target], graded: &[String]) -> Option<Rou
 }
 
 /// The exercise with the longest name that `part` holds, or whose title it is.
-fn named_in<'a>(part: &str, targets: &'a [Target]) -> Option<&'a str> {
+pub fn named_in<'a>(part: &str, targets: &'a [Target]) -> Option<&'a str> {
     let part = folded(part);
     let holds = |target: &&Target| {
         let [name, title] = &target.folded;
@@ -171,6 +191,8 @@ impl Target {
             name: name.to_owned(),
             slots,
             pass: 0,
+            handed_out: Vec::new(),
+            vocabulary: BTreeSet::new(),
             folded: [name, title].map(folded),
         }
     }
@@ -180,6 +202,17 @@ impl Target {
         let file = folded(names::stem(path));
         let asked = |slot: &Wanted| file.starts_with(&slot.stem) || slot.is_hand_in(&file);
         file.contains(&self.folded[0]) || self.slots.iter().any(asked)
+    }
+
+    /// Those of its name and of its files' names.
+    pub fn words(&self) -> Vec<String> {
+        let files = self
+            .slots
+            .iter()
+            .flat_map(|slot| [&slot.stem].into_iter().chain(&slot.hand_in));
+        let names = [&self.name, &self.folded[0]].into_iter().chain(files);
+        let words = names.flat_map(|name| words::split(name));
+        words.filter(|word| word.len() > 2).collect()
     }
 
     pub fn writes(&self, stage: Stage) -> bool {

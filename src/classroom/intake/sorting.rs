@@ -4,19 +4,33 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::choice::Choice;
+use super::attempts::latest;
+use super::choice::{Choice, Offer, Stages, paths};
 use super::files::{File, Files};
 use super::names::{self, FileKind};
-use super::routing::{Evidence, Route, Routed, Target, route_all};
-use super::{Assignment, includes, listed};
+use super::routing::{Evidence, Routed, Target, route_all};
+use super::{Assignment, includes};
 use crate::shader::{SourceFile, Submission};
-use crate::verdict::{Finding, Kind};
+use crate::verdict::limits::CANDIDATES;
+use crate::verdict::listed;
 
 /// What one student has for one exercise.
 pub struct HandIn {
-    pub work: Option<Work>,
+    /// From the likeliest. The one that earns the most counts.
+    pub candidates: Vec<Candidate>,
+    /// Those that hold for every candidate.
+    pub notes: Vec<String>,
+}
+
+/// One choice of files.
+pub struct Candidate {
+    pub work: Work,
     pub late: bool,
-    pub findings: Vec<Finding>,
+    /// Of its stages or pictures, from the student's folder.
+    pub paths: Vec<String>,
+    /// Of the student's other work for the same stages.
+    pub left_out: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -34,127 +48,150 @@ impl Work {
     }
 }
 
+/// One student's files with their routes.
+struct Sorted<'a> {
+    files: &'a [File],
+    shaders: Vec<Routed<'a>>,
+    images: Vec<Routed<'a>>,
+    /// The paths that their `#include` lines name.
+    included: BTreeSet<String>,
+}
+
+impl Sorted<'_> {
+    fn is_included(&self, file: &File) -> bool {
+        let name = &file.source.name;
+        self.included.contains(name) || self.included.contains(&names::original(name).0)
+    }
+}
+
 impl Assignment {
     /// One hand-in for each graded exercise, in their order.
     pub(super) fn sort(&self, all: &Files) -> Vec<HandIn> {
-        let shaders = route_all(self.whole_shaders(&all.files), &self.targets, &self.graded);
-        let images = all.files.iter().filter(|file| file.kind == FileKind::Image);
-        let images = route_all(images, &self.targets, &self.graded);
+        let of_kind = |kind| all.files.iter().filter(move |file| file.kind == kind);
+        let included = of_kind(FileKind::Shader).flat_map(|file| {
+            let paths = file.source.included().into_iter();
+            paths.filter(|path| *path != file.source.name)
+        });
+        let sorted = Sorted {
+            files: &all.files,
+            shaders: route_all(of_kind(FileKind::Shader), &self.targets, &self.graded),
+            images: route_all(of_kind(FileKind::Image), &self.targets, &self.graded),
+            included: included.collect(),
+        };
         let targets = self.graded.iter();
         let targets = targets.filter_map(|name| self.targets.iter().find(|t| t.name == *name));
-        let hand_in = |target| self.hand_in(target, &shaders, &images, &all.files);
-        let mut hand_ins: Vec<_> = targets.map(hand_in).collect();
+        let mut hand_ins: Vec<_> = targets
+            .map(|target| self.hand_in(target, &sorted))
+            .collect();
 
         // What concerns no one exercise goes where it may explain an absence, or else first.
-        let mut doubts = all.notes.clone();
-        let strays = paths(shaders.iter().filter(|(_, route)| route.is_none()));
-        if self.graded.len() > 1 && !strays.is_empty() {
-            let strays = listed(&strays);
-            doubts.push(format!(
-                "not graded, as no folder or name tells the exercise: {strays}"
-            ));
-        }
-        let used = hand_ins
+        let doubts = [all.notes.clone(), self.strays(&sorted)].concat();
+        let complete = hand_ins
             .iter()
-            .flat_map(|hand_in| &hand_in.work)
-            .flat_map(Work::files);
-        let used: BTreeSet<_> = used.map(|file| &file.bytes).collect();
-        let elsewhere = paths(shaders.iter().filter(|(file, route)| {
-            route.is_some_and(|route| {
-                route.evidence < Evidence::Folder
-                    && !self.graded.iter().any(|name| name == route.exercise)
-            }) && !used.contains(&file.source.bytes)
-        }));
-        if !elsewhere.is_empty() {
-            let elsewhere = listed(&elsewhere);
-            doubts.push(format!(
-                "not graded, as the name is another exercise's: {elsewhere}"
-            ));
-        }
-        let complete = hand_ins.iter().all(|hand_in| hand_in.work.is_some());
+            .all(|hand_in| !hand_in.candidates.is_empty());
         for (index, hand_in) in hand_ins.iter_mut().enumerate() {
-            if hand_in.work.is_none() || complete && index == 0 {
-                hand_in.findings.extend(as_findings(&doubts));
+            if hand_in.candidates.is_empty() || complete && index == 0 {
+                hand_in.notes.extend(doubts.iter().cloned());
             }
         }
         hand_ins
     }
 
-    /// Shaders that are not merely a part of another one.
-    fn whole_shaders<'a>(&self, files: &'a [File]) -> impl Iterator<Item = &'a File> {
-        let shaders = || files.iter().filter(|file| file.kind == FileKind::Shader);
-        let included = shaders().flat_map(|file| {
-            let paths = file.source.included().into_iter();
-            paths.filter(|path| *path != file.source.name)
-        });
-        let included: BTreeSet<_> = included.collect();
-        let is_part = move |file: &File| {
-            let name = &file.source.name;
-            let mut slots = self.targets.iter().flat_map(|target| &target.slots);
-            (included.contains(name) || included.contains(&names::original(name).0))
-                && !slots.any(|slot| slot.starter == names::base(name))
+    /// Notes on the shaders that none of several exercises is offered.
+    fn strays(&self, sorted: &Sorted) -> Vec<String> {
+        let is_stray = |routed: &&Routed| {
+            let is_graded =
+                |name: &String| routed.possible.iter().any(|route| route.exercise == name);
+            self.graded.len() > 1
+                && !self.graded.iter().any(is_graded)
+                && !sorted.is_included(routed.file)
         };
-        shaders().filter(move |file| !is_part(file))
+        let note = |why: &str, wanted: &dyn Fn(Option<Evidence>) -> bool| {
+            let strays = sorted.shaders.iter().filter(is_stray);
+            let strays = strays.filter(|routed| wanted(routed.route.map(|route| route.evidence)));
+            let strays: Vec<_> = strays.map(|routed| routed.file).collect();
+            (!strays.is_empty())
+                .then(|| format!("not graded, as {why}: {}", listed(&paths(&strays))))
+        };
+        let notes = [
+            note("no folder or name tells the exercise", &|evidence| {
+                evidence.is_none()
+            }),
+            note("the name is another exercise's", &|evidence| {
+                evidence.is_some_and(|e| e < Evidence::Folder)
+            }),
+        ];
+        notes.into_iter().flatten().collect()
     }
 
-    fn hand_in(
-        &self,
-        target: &Target,
-        shaders: &[Routed],
-        images: &[Routed],
-        files: &[File],
-    ) -> HandIn {
-        let mut notes = Vec::new();
-        let choice = self.candidates(target, shaders);
-        let stages = choice.stages(&mut notes);
-        for (file, route) in shaders {
-            if stages.values().any(|chosen| std::ptr::eq(*chosen, *file)) {
-                notes.extend(self.doubt(target, &file.source.name, route.as_ref()));
+    fn hand_in(&self, target: &Target, sorted: &Sorted) -> HandIn {
+        let choice = Choice::new(target, &self.offers(target, &sorted.shaders, sorted));
+        let (combinations, has_more) = choice.combinations();
+        let candidate = |stages: &Stages| {
+            let (mut notes, files): (_, Vec<_>) =
+                (choice.notes(stages), stages.values().copied().collect());
+            let is_used =
+                |routed: &&Routed| files.iter().any(|file| std::ptr::eq(*file, routed.file));
+            let used = sorted.shaders.iter().filter(is_used);
+            notes.extend(used.filter_map(|routed| self.doubt(target, routed)));
+            let (submission, late) =
+                includes::gather(target.pass, stages, sorted.files, &mut notes);
+            Candidate {
+                work: Work::Shaders(submission),
+                late,
+                paths: paths(&files).into_iter().map(str::to_owned).collect(),
+                left_out: choice.left_out(stages),
+                notes,
             }
-        }
-        let pictures = self.candidates(target, images);
-        let pictures = [pictures.routed, pictures.loose].concat();
-        let (work, late) = if !stages.is_empty() {
-            let (submission, late) = includes::gather(target.pass, &stages, files, &mut notes);
-            (Some(Work::Shaders(submission)), late)
-        } else if self.accept_images && !pictures.is_empty() {
-            let images = latest_images(&pictures, &mut notes);
-            let late = images.iter().any(|file| file.upload.late);
-            let images = images.iter().map(|file| file.source.clone());
-            (Some(Work::Images(images.collect())), late)
-        } else {
-            notes.insert(0, absence(target, files, !pictures.is_empty()));
-            (None, false)
         };
-        notes.extend(late.then(|| "handed in late".to_owned()));
-        let findings = as_findings(&notes);
-        HandIn {
-            work,
-            late,
-            findings,
+        let mut candidates: Vec<_> = combinations.iter().map(candidate).collect();
+        let pictures = self.offers(target, &sorted.images, sorted);
+        let pictures: Vec<_> = pictures.iter().map(|offer| offer.file).collect();
+        let has_shader = combinations
+            .iter()
+            .flat_map(Stages::values)
+            .any(|file| choice.is_meant(file));
+        if self.accept_images && !has_shader && !pictures.is_empty() {
+            candidates.push(screenshots(&pictures));
         }
+        let mut notes = Vec::new();
+        if candidates.is_empty() {
+            notes.push(absence(target, sorted.files, !pictures.is_empty()));
+        } else if has_more {
+            notes.push(format!(
+                "there are more choices of files than the limit of {CANDIDATES} that are tried"
+            ));
+        }
+        HandIn { candidates, notes }
     }
 
-    fn candidates<'a>(&self, target: &'a Target, files: &[Routed<'a>]) -> Choice<'a> {
-        let with = |wanted: &dyn Fn(Option<&Route>) -> bool| -> Vec<&File> {
-            let files = files.iter().filter(|(_, route)| wanted(route.as_ref()));
-            files.map(|(file, _)| *file).collect()
+    fn offers<'a>(&self, target: &Target, files: &[Routed<'a>], sorted: &Sorted) -> Vec<Offer<'a>> {
+        let offer = |Routed {
+                         file,
+                         route,
+                         possible,
+                     }: &Routed<'a>| {
+            // Work for the only exercise may bear another's name, but it is not in another's folder.
+            let is_loose = self.graded.len() == 1
+                && (possible.is_empty()
+                    || possible
+                        .iter()
+                        .any(|route| route.evidence < Evidence::Folder));
+            (is_loose || possible.iter().any(|route| route.exercise == target.name)).then(|| {
+                Offer {
+                    file,
+                    is_routed: route.is_some_and(|route| route.exercise == target.name),
+                    is_included: sorted.is_included(file),
+                }
+            })
         };
-        let routed = with(&|route| route.is_some_and(|route| route.exercise == target.name));
-        // Work for the only exercise may bear another's name, but it is not in another's folder.
-        let misnamed = |route: &Route| routed.is_empty() && route.evidence < Evidence::Folder;
-        let loose = with(&|route| self.graded.len() == 1 && route.is_none_or(misnamed));
-        Choice {
-            target,
-            routed,
-            loose,
-        }
+        files.iter().filter_map(offer).collect()
     }
 
     /// What is uncertain about grading this file as this exercise.
-    fn doubt(&self, target: &Target, path: &str, route: Option<&Route>) -> Option<String> {
-        let name = &target.name;
-        let other = match route {
+    fn doubt(&self, target: &Target, routed: &Routed) -> Option<String> {
+        let (name, path) = (&target.name, &routed.file.source.name);
+        let other = match routed.route {
             None if self.explicit => return None,
             None => {
                 let why = "the only exercise that the class handed in";
@@ -184,34 +221,28 @@ fn absence(target: &Target, files: &[File], has_pictures: bool) -> String {
     }
 }
 
-/// Of screenshots uploaded again under one name, the last.
-fn latest_images<'a>(files: &[&'a File], notes: &mut Vec<String>) -> Vec<&'a File> {
+/// Of screenshots uploaded again under one name, the last counts.
+fn screenshots(files: &[&File]) -> Candidate {
     let name = |file: &File| names::original(names::base(&file.source.name)).0;
-    let names: BTreeSet<_> = files.iter().map(|file| name(file)).collect();
-    let pick = |wanted: String| {
+    let (mut images, mut notes) = (Vec::new(), Vec::new());
+    for wanted in files.iter().map(|file| name(file)).collect::<BTreeSet<_>>() {
         let copies: Vec<_> = files
             .iter()
             .copied()
             .filter(|file| name(file) == wanted)
             .collect();
-        let (best, why) = super::choice::latest(&copies);
+        let (last, why) = latest(&copies);
         if copies.len() > 1 {
-            let (name, count) = (&best.source.name, copies.len());
+            let (name, count) = (&last[0].source.name, copies.len());
             notes.push(format!("of {count} copies, `{name}` is graded: it {why}"));
         }
-        best
-    };
-    names.into_iter().map(pick).collect()
-}
-
-fn paths<'a>(files: impl Iterator<Item = &'a Routed<'a>>) -> Vec<&'a str> {
-    files.map(|(file, _)| file.source.name.as_str()).collect()
-}
-
-/// A whole project handed in can raise a doubt for each of its files.
-fn as_findings(notes: &[String]) -> Vec<Finding> {
-    const SHOWN: usize = 20;
-    let more = (notes.len() > SHOWN).then(|| format!("and {} more notes", notes.len() - SHOWN));
-    let shown = notes.iter().take(SHOWN).cloned().chain(more);
-    shown.map(|note| Finding::new(Kind::Intake, note)).collect()
+        images.push(last[0]);
+    }
+    Candidate {
+        work: Work::Images(images.iter().map(|file| file.source.clone()).collect()),
+        late: images.iter().any(|file| file.upload.late),
+        paths: paths(&images).into_iter().map(str::to_owned).collect(),
+        left_out: Vec::new(),
+        notes,
+    }
 }

@@ -1,5 +1,6 @@
 //! Static pages, and JUnit's XML, from templates that escape every value they are given.
 
+mod queue;
 mod steps;
 mod student;
 mod teacher;
@@ -9,9 +10,9 @@ use minijinja::{Environment, Error, Output, State, UndefinedBehavior, Value, con
 
 use super::report::{Mark, Report};
 
-pub use teacher::group_picture;
+pub use queue::Queue;
 
-const TEMPLATES: [(&str, &str); 8] = [
+const TEMPLATES: [(&str, &str); 10] = [
     ("base.html", include_str!("templates/base.html")),
     ("base.css", include_str!("templates/base.css")),
     ("prose.html", include_str!("templates/prose.html")),
@@ -19,8 +20,19 @@ const TEMPLATES: [(&str, &str); 8] = [
     ("student.css", include_str!("templates/student.css")),
     ("teacher.html", include_str!("templates/teacher.html")),
     ("teacher.css", include_str!("templates/teacher.css")),
+    ("review.html", include_str!("templates/review.html")),
+    ("review.css", include_str!("templates/review.css")),
     ("junit.xml", include_str!("templates/junit.xml")),
 ];
+
+const STUDENT_SCRIPT: &str = include_str!("scripts/wipe.js");
+const TEACHER_SCRIPT: &str = concat!(
+    include_str!("scripts/elements.js"),
+    include_str!("scripts/table.js"),
+    include_str!("scripts/decisions.js"),
+    include_str!("scripts/work.js"),
+    include_str!("scripts/review.js"),
+);
 
 pub struct Pages {
     templates: Environment<'static>,
@@ -35,6 +47,12 @@ impl Pages {
         templates.set_formatter(format);
         templates.add_filter("num", |number: f64| number.to_string());
         templates.add_filter("quoted", |text: &str| toml::Value::from(text).to_string());
+        for (name, script) in [
+            ("student_script", STUDENT_SCRIPT),
+            ("teacher_script", TEACHER_SCRIPT),
+        ] {
+            templates.add_global(name, Value::from_safe_string(script.to_owned()));
+        }
         for (name, source) in TEMPLATES {
             templates.add_template(name, source)?;
         }

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use minijinja::{Value, context};
 
-use super::Pages;
+use super::{Pages, Queue};
 use crate::classroom::changes::Change;
 use crate::classroom::groups::Group;
-use crate::classroom::intake::Student;
-use crate::classroom::output::student_page;
+use crate::classroom::output::picture;
 use crate::classroom::report::{Mark, Report, StudentMarks};
 use crate::verdict::{Kind, Outcome, round_points};
 
@@ -17,7 +16,13 @@ const BANDS: usize = 10;
 const COMMONEST: usize = 12;
 
 impl Pages {
-    pub fn teacher(&self, report: &Report, groups: &[Group], changes: &[Change]) -> Result<String> {
+    pub fn teacher(
+        &self,
+        report: &Report,
+        groups: &[Group],
+        changes: &[Change],
+        queue: &Queue,
+    ) -> Result<String> {
         let mut totals: Vec<_> = report.sheets.iter().map(StudentMarks::points).collect();
         totals.sort_by(f64::total_cmp);
         let count = totals.len();
@@ -46,19 +51,14 @@ impl Pages {
             rows => Value::from_iter(report.sheets.iter().map(row)),
             notes => report.notes,
             changes,
+            queue => Value::from_safe_string(queue.json()?),
         };
         self.render("teacher.html", values)
     }
 }
 
-/// From the output folder.
-pub fn group_picture(group: &str, which: &str) -> String {
-    format!("groups/{group}-{which}.png")
-}
-
-fn link(student: &Student) -> Value {
-    let page = Value::from_safe_string(student_page(&student.id));
-    context!(id => student.id, name => student.name, page)
+fn link(StudentMarks { student, page, .. }: &StudentMarks) -> Value {
+    context!(id => student.id, name => student.name, page => Value::from_safe_string(page.clone()))
 }
 
 fn row(sheet: &StudentMarks) -> Value {
@@ -73,7 +73,7 @@ fn row(sheet: &StudentMarks) -> Value {
             .chain(more.into_iter().filter_map(|(is, word)| is.then_some(word)))
     });
     context! {
-        student => link(&sheet.student),
+        student => link(sheet),
         marks => Value::from_iter(sheet.marks.iter().map(cell)),
         points => sheet.points(),
         flags => sheet.flags(),
@@ -145,9 +145,9 @@ fn card(group: &Group, report: &Report) -> Value {
         review => marks().any(|mark| mark.verdict.review),
         known => known.collect::<Vec<_>>(),
         comments => first.comments.iter().filter(shared).collect::<Vec<_>>(),
-        members => Value::from_iter(sheets().map(|sheet| link(&sheet.student))),
-        pictures => Value::from_iter(group.pictures.iter().map(|(which, _)| {
-            context!(which, path => group_picture(&group.id, which))
+        members => Value::from_iter(sheets().map(link)),
+        pictures => Value::from_iter(["theirs", "reference", "difference"].iter().zip(&first.pictures).map(|(which, id)| {
+            context!(which, path => picture(id))
         })),
     }
 }

@@ -32,6 +32,10 @@ fn the_autograder_grades_a_private_course_and_shows_none_of_it() {
         .exits(2)
         .says("x86-64");
     sandbox
+        .run("autograder --course course --out course/exam-notes.txt")
+        .exits(2)
+        .says("is not overwritten");
+    sandbox
         .run("autograder --course course --out a.zip")
         .exits(0)
         .says("2 exercises");

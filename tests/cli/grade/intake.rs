@@ -188,7 +188,10 @@ fn files_find_several_exercises_and_strays_are_named() {
         ("some/light.frag", LIGHT.as_bytes()),
         ("some/mystery.frag", BROKEN.as_bytes()),
     ]);
-    let results = grade(&sandbox, "class");
+    let results = grade(
+        &sandbox,
+        "class --exercise light-falloff --exercise view-normals --exercise spot-light",
+    );
     let expected = [
         "all pass",
         "all pass",
@@ -217,9 +220,7 @@ fn a_folder_named_after_one_exercise_may_hold_others() {
         ("litter/.DS_Store", ""),
     ]);
     sandbox.write("class.zip", download);
-    let run = sandbox.run("grade class.zip --out marks").exits(0);
-    run.says("only 1 of 3 students handed in blinn-phong");
-    let results = Results::read(&sandbox);
+    let results = grade(&sandbox, "class.zip");
     assert_eq!(results.verdicts()[..2], ["all compile-error", "all pass"]);
     assert!(
         results.0[1]["findings"]
@@ -252,10 +253,7 @@ fn a_given_stage_with_another_starters_name_goes_with_the_stage_that_it_fits() {
     sandbox.write("class/other/gs-extrude/light.frag", LIGHT);
     let results = grade(&sandbox, "class --exercise gs-extrude");
     assert_eq!(results.of("other")["verdict"], "pass");
-    results.assert_note(
-        "other",
-        "the name is another exercise's: `gs-extrude/light.frag`",
-    );
+    results.assert_note("other", "`gs-extrude/light.frag` was not used");
 }
 
 #[test]
@@ -304,7 +302,7 @@ fn the_right_file_is_chosen_among_several() {
     results.assert_note("misnamed", "suggests silhouette");
     results.assert_note("newer", "was saved last");
     results.assert_note("project", "`sky.vert` was not used");
-    results.assert_note("vertex", "replaces the vertex stage");
+    results.assert_note("vertex", "`a.vert` was not used");
 }
 
 #[test]
@@ -330,11 +328,7 @@ fn screenshots_count_only_when_accepted() {
     assert_eq!(results.of("part")["points"], 2.5);
     assert_eq!(results.of("whole")["unverified"], true);
     results.assert_note("junk", "this picture was not graded");
-    assert!(
-        sandbox
-            .read("marks/students/whole.html")
-            .contains("unverified")
-    );
+    assert!(sandbox.read(&results.page("whole")).contains("unverified"));
 }
 
 #[test]
@@ -354,7 +348,10 @@ fn what_cannot_be_graded_says_why() {
             "absent --out marks",
             "cannot read the submissions in absent",
         ),
-        ("text.zip --out marks", "neither a folder nor a whole zip"),
+        (
+            "text.zip --out marks",
+            "neither a folder nor a whole archive",
+        ),
         ("nobody --out marks", "there are no students"),
         ("class --out class", "another folder"),
         (

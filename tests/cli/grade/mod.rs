@@ -1,11 +1,15 @@
 //! `grade` and `autograder`, and what their tests share.
 
 mod browser;
+mod choices;
 mod gradebooks;
 mod gradescope;
 mod intake;
+mod layouts;
+mod output;
 mod pages;
 mod regrading;
+mod review;
 mod safety;
 
 use std::io::{Cursor, Write};
@@ -30,6 +34,19 @@ impl Results {
     fn of(&self, student: &str) -> &Value {
         let found = self.0.iter().find(|entry| entry["student"] == student);
         found.unwrap_or_else(|| panic!("no {student} among {:?}", self.verdicts()))
+    }
+
+    fn points(&self) -> Vec<f64> {
+        self.0
+            .iter()
+            .map(|entry| entry["points"].as_f64().unwrap())
+            .collect()
+    }
+
+    /// The path of a student's page in the sandbox.
+    #[track_caller]
+    fn page(&self, student: &str) -> String {
+        format!("marks/{}", text(&self.of(student)["page"]))
     }
 
     /// `student verdict` for each entry.
@@ -89,9 +106,15 @@ fn table(csv: &str, delimiter: u8) -> Vec<Vec<String>> {
     reader.into_deserialize().map(Result::unwrap).collect()
 }
 
-/// Makes the known mistake `distance-to-eye`, which earns 7 of 10.
+/// Makes the known mistake `distance-to-eye`, which earns 8.2 of 10.
 fn fades_to_eye() -> String {
     edited(LIGHT, "distance(lightPosition,", "distance(camPos,")
+}
+
+/// Too dark in green, by a function that the evaluator lacks, so that its mark is unsure.
+fn unsure() -> String {
+    let tint = "shine, 1.0); outColor.g *= unpackUnorm2x16(uint(32768.0 + fade)).x;";
+    edited(LIGHT, "shine, 1.0);", tint).replace("330", "410")
 }
 
 /// Gets its result without a draw, where only the choice of file is at stake.

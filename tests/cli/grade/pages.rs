@@ -25,13 +25,7 @@ fn the_teachers_page_sorts_filters_and_groups() {
     let page = evaluate(&sandbox, "marks/index.html", script);
 
     let numbers = |list: &Value| serde_json::from_value::<Vec<f64>>(list.clone()).unwrap();
-    let mut points = numbers(
-        &results
-            .0
-            .iter()
-            .map(|entry| entry["points"].clone())
-            .collect(),
-    );
+    let mut points = results.points();
     points.sort_by(f64::total_cmp);
     assert_eq!(numbers(&page["up"]), points);
     assert!(numbers(&page["down"]).iter().eq(points.iter().rev()));
@@ -68,8 +62,8 @@ fn a_students_page_stands_alone_and_shows_only_their_work() {
         ),
         ("third/light.frag", BROKEN),
     ]);
-    grade(&sandbox, "class");
-    let html = sandbox.read("marks/students/first.html");
+    let results = grade(&sandbox, "class");
+    let html = sandbox.read(&results.page("first"));
     let solution = repository_text("exercises/light-falloff/solution/light.frag");
     let secrets = solution
         .lines()
@@ -107,9 +101,9 @@ fn a_students_page_stands_alone_and_shows_only_their_work() {
     assert_eq!(evaluate(&sandbox, "mail/page.html", script), expected);
 
     let script = "all('.findings a')[0].click(); return texts(':target th, :target + .note td');";
-    let marked = evaluate(&sandbox, "marks/students/third.html", script);
+    let marked = evaluate(&sandbox, &results.page("third"), script);
     assert_eq!(marked[0], line_of(BROKEN, "main").to_string());
-    let message = &Results::read(&sandbox).of("third")["findings"][0]["message"].clone();
+    let message = &results.of("third")["findings"][0]["message"];
     assert!(
         text(&marked[1]).starts_with(&text(message).replace('`', "")),
         "{marked}"
@@ -150,16 +144,9 @@ fn names_source_and_comments_stay_text_in_html_and_xml() {
 
 #[test]
 fn an_unsure_mark_is_flagged_and_its_picture_described() {
-    // The evaluator lacks this function.
-    let tinted = edited(
-        LIGHT,
-        "shine, 1.0);",
-        "shine, 1.0); outColor.g *= unpackUnorm2x16(uint(32768.0 + fade)).x;",
-    )
-    .replace("330", "410");
     let sandbox = class(&[
         ("known/light.frag", fades_to_eye().as_str()),
-        ("tinted/light.frag", &tinted),
+        ("tinted/light.frag", &unsure()),
     ]);
     let results = grade(&sandbox, "class");
     assert_eq!(
@@ -171,7 +158,7 @@ fn an_unsure_mark_is_flagged_and_its_picture_described() {
     assert!(sandbox.read("marks/junit.xml").contains(seen));
     let shown = evaluate(
         &sandbox,
-        "marks/students/tinted.html",
+        &results.page("tinted"),
         "return texts('.findings li');",
     );
     assert!(shown.to_string().contains(seen), "{shown}");

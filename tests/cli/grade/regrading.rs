@@ -46,7 +46,7 @@ fn a_regrade_redoes_only_what_changed_and_lists_the_marks_that_moved() {
         changes[2],
         ["d", "light-falloff", "0", "", "no longer graded"]
     );
-    assert!(!sandbox.path("marks/students/d.html").exists());
+    assert!(!sandbox.path(first.page("d")).exists());
 
     sandbox
         .run(&format!("{GRADE} --seed 5"))
@@ -134,7 +134,7 @@ fn a_killed_run_resumes_with_nothing_lost() {
         .exits(0)
         .says(&format!("{} graded, {kept} kept", STUDENTS - kept));
     let resumed = Results::read(&sandbox);
-    std::fs::remove_dir_all(sandbox.path("marks")).unwrap();
+    std::fs::remove_dir_all(sandbox.path("marks/.cache")).unwrap();
     let whole = grade(
         &sandbox,
         &format!("class --jobs 3 --seed {}", resumed.0[0]["seed"]),
@@ -187,14 +187,10 @@ fn overrides_reach_students_groups_and_mistakes_and_outlive_regrades() {
         .says("0 graded")
         .says("3 marks moved");
     run.says("overrides.toml:17: `c_33` matches no mark")
-        .says("did you mean `c_3`");
+        .says("did you mean `c_3`")
+        .says("late policy in Canvas");
     let results = Results::read(&sandbox);
-    let points: Vec<_> = results
-        .0
-        .iter()
-        .map(|entry| entry["points"].as_f64().unwrap())
-        .collect();
-    assert_eq!(points, [8.0, 9.5, 8.75, 7.5, 10.0]);
+    assert_eq!(results.points(), [8.0, 9.5, 8.75, 7.5, 10.0]);
     assert_eq!(results.of("b_2")["graded_points"], 8.2);
     assert_eq!(
         results.of("b_2")["comments"],
@@ -202,10 +198,10 @@ fn overrides_reach_students_groups_and_mistakes_and_outlive_regrades() {
     );
     assert!(
         sandbox
-            .read("marks/students/c_3.html")
+            .read(&results.page("c_3"))
             .contains("See the lesson.")
     );
-    assert!(!sandbox.read("marks/students/a_1.html").contains("appeal"));
+    assert!(!sandbox.read(&results.page("a_1")).contains("appeal"));
 
     // The group outlives its founder, and takes in a newcomer.
     sandbox.write("class/a_1_9_light-1.frag", LIGHT);
@@ -214,11 +210,11 @@ fn overrides_reach_students_groups_and_mistakes_and_outlive_regrades() {
     sandbox
         .run(GRADE)
         .exits(0)
-        .says("b_2, light-falloff: the files changed, and an override");
+        .says("the 9.5 for b_2 in light-falloff was given for work that has since changed");
     let results = Results::read(&sandbox);
     assert_eq!(
         ["a_1", "b_2", "f_6"].map(|s| results.of(s)["points"].clone()),
-        [10.0, 9.5, 8.0]
+        [10.0, 10.0, 8.0]
     );
     assert_eq!(sandbox.read("marks/overrides.toml"), overrides);
 

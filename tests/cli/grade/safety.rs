@@ -13,7 +13,7 @@ fn a_hang_or_a_crash_changes_no_other_mark() {
         let mut command = sandbox.command("grade class --out marks --seed 3 --jobs 2 --timeout 5");
         crate::support::Run::of(command.env("LIBGL_ALWAYS_SOFTWARE", "1")).exits(0);
         let results = Results::read(&sandbox);
-        std::fs::remove_dir_all(sandbox.path("marks")).unwrap();
+        std::fs::remove_dir_all(sandbox.path("marks/.cache")).unwrap();
         results
     };
     let calm = run();
@@ -127,7 +127,7 @@ fn zip_entries_stay_inside_and_bombs_are_refused() {
     assert_eq!(results.verdicts(), expected);
     results.assert_note("bomb", "over the limit of 4 GiB");
     results.assert_note("deep", "deeper than the limit of 3");
-    results.assert_note("slips", "points outside its zip");
+    results.assert_note("slips", "points outside its archive");
     assert!(
         results.of("huge")["findings"]
             .to_string()

@@ -1,42 +1,27 @@
-//! The output folder: its lock, and the names of students' pages in it.
+//! The file names of students' pages, which nobody can guess without the folder's secret.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, anyhow};
-
-pub const CACHE: &str = ".cache";
-
-/// The folder, held against a second run until this is dropped.
-pub struct Output {
-    pub root: PathBuf,
-    _lock: File,
-}
-
-impl Output {
-    pub fn claim(path: &Path) -> Result<Output> {
-        let cannot = || format!("cannot write to {}", path.display());
-        fs::create_dir_all(path.join(CACHE)).with_context(cannot)?;
-        let lock = File::create(path.join(CACHE).join("lock")).with_context(cannot)?;
-        // A network drive may have no locks at all, which is no reason to stop.
-        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(anyhow!(
-                "another `shadergym grade` is writing to {}",
-                path.display()
-            ));
-        }
-        let root = path.canonicalize().with_context(cannot)?;
-        Ok(Output { root, _lock: lock })
-    }
-}
+use super::PAGES;
 
 /// From the output folder.
-pub fn student_page(student: &str) -> String {
-    format!("students/{}.html", file_stem(student))
+pub fn page(secret: &str, student: &str) -> String {
+    with_token(secret, &file_stem(student))
+}
+
+pub fn is_page(secret: &str, path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    name.rsplitn(3, '.')
+        .nth(2)
+        .is_some_and(|stem| with_token(secret, stem) == path)
+}
+
+fn with_token(secret: &str, stem: &str) -> String {
+    let key = blake3::derive_key("shadergym page names 1", secret.as_bytes());
+    let token = blake3::keyed_hash(&key, stem.as_bytes()).to_hex();
+    format!("{PAGES}/{stem}.{}.html", &token[..32])
 }
 
 /// A name that is safe and unique on any file system, whatever its case.
-fn file_stem(student: &str) -> String {
+pub fn file_stem(student: &str) -> String {
     const LONGEST: usize = 40;
     const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
     let safe = |c: char| match c.to_ascii_lowercase() {

@@ -1,4 +1,4 @@
-//! The teacher's own marks and comments, in a file that grading reads and never rewrites.
+//! Reads overrides.toml, which is the teacher's: grading never rewrites it.
 
 use std::path::Path;
 
@@ -6,20 +6,20 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::intake::Student;
-use super::report::{Column, Mark, Report};
+use crate::classroom::report::Column;
 use crate::files;
 use crate::shader::text::decode;
-use crate::verdict::{nearest, round_points};
 
 pub const FILE: &str = "overrides.toml";
 const FORMAT: i64 = 1;
-const BLANK: &str = include_str!("overrides.toml");
+const BLANK: &str = include_str!("blank.toml");
 
 pub struct Overrides {
-    late_penalty: f64,
+    /// In a form that entries can be added to.
+    pub text: String,
+    pub(super) late_penalty: f64,
     /// From the widest to the narrowest, so that the narrowest has the last word.
-    rules: Vec<Rule>,
+    pub(super) rules: Vec<Rule>,
 }
 
 #[derive(Deserialize)]
@@ -35,24 +35,28 @@ struct Document {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+pub(super) struct Entry {
     student: Option<String>,
     group: Option<String>,
     mistake: Option<String>,
-    exercise: Option<String>,
-    points: Option<f64>,
-    comment: Option<String>,
-    late: Option<bool>,
+    pub exercise: Option<String>,
+    pub points: Option<f64>,
+    pub comment: Option<String>,
+    pub late: Option<bool>,
+    /// The `work` in results.json that a student's entry was written for.
+    pub work: Option<String>,
+    #[serde(default)]
+    pub reviewed: bool,
 }
 
-struct Rule {
-    line: usize,
-    who: Who,
-    entry: Entry,
+pub(super) struct Rule {
+    pub line: usize,
+    pub who: Who,
+    pub entry: Entry,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Who {
+pub(super) enum Who {
     Mistake(String),
     Group(String),
     Student(String),
@@ -100,63 +104,25 @@ impl Overrides {
         }
         rules.sort_by(|a, b| a.who.cmp(&b.who));
         Ok(Overrides {
+            text: extensible(text, &table),
             late_penalty,
             rules,
         })
     }
+}
 
-    /// An override that matches nobody becomes one of the report's notes.
-    pub fn apply(&self, report: &mut Report) {
-        for rule in &self.rules {
-            if !report
-                .marks()
-                .any(|(student, mark)| rule.matches(student, mark))
-            {
-                report.notes.push(rule.unmatched(report));
-            }
-        }
-        for sheet in &mut report.sheets {
-            for (index, mark) in sheet.marks.iter_mut().enumerate() {
-                let rules = self
-                    .rules
-                    .iter()
-                    .filter(|rule| rule.matches(&sheet.student, mark));
-                self.adjust(mark, &rules.collect::<Vec<_>>(), index == 0);
-            }
-        }
+/// `text`, unless its entries are in an inline array, which TOML lets nothing be added to.
+fn extensible(text: &str, table: &toml::Table) -> String {
+    if format!("{text}\n[[override]]")
+        .parse::<toml::Table>()
+        .is_ok()
+    {
+        return text.to_owned();
     }
-
-    fn adjust(&self, mark: &mut Mark, rules: &[&Rule], first_exercise: bool) {
-        let mut reasons = Vec::new();
-        let mut is_final = false;
-        for Rule { who, entry, .. } in rules {
-            let personal = matches!(who, Who::Student(_));
-            // A comment on a student's work as a whole is made once.
-            let here = first_exercise || !personal || entry.exercise.is_some();
-            mark.comments.extend(
-                entry
-                    .comment
-                    .clone()
-                    .filter(|text| here && !text.is_empty()),
-            );
-            mark.late = entry.late.unwrap_or(mark.late);
-            if let Some(points) = entry.points {
-                let graded = mark.graded_points;
-                reasons = vec![format!(
-                    "The teacher set the mark; the pictures earned {graded}."
-                )];
-                mark.verdict.points = round_points(points);
-                mark.verdict.review = false;
-                is_final = personal;
-            }
-        }
-        let (penalty, before) = (self.late_penalty, mark.verdict.points);
-        if mark.late && !is_final && penalty > 0.0 && before > 0.0 {
-            mark.verdict.points = round_points(before * (1.0 - penalty / 100.0));
-            reasons.push(format!("{penalty}% was taken off {before} for lateness."));
-        }
-        mark.adjustment = (!reasons.is_empty()).then(|| reasons.join(" "));
-    }
+    let mut table = table.clone();
+    table.retain(|_, value| value.as_array().is_none_or(|entries| !entries.is_empty()));
+    let quoted: String = text.lines().map(|line| format!("# {line}\n")).collect();
+    format!("{quoted}\n{table}")
 }
 
 impl Rule {
@@ -171,6 +137,10 @@ impl Rule {
             (None, None, Some(mistake)) => Who::Mistake(mistake),
             _ => bail!("it needs exactly one of `student`, `group` and `mistake`"),
         };
+        ensure!(
+            entry.work.is_none() || matches!(who, Who::Student(_)),
+            "`work` goes with `student`"
+        );
         if let Some(points) = entry.points {
             ensure!(
                 points >= 0.0 && points.is_finite(),
@@ -192,47 +162,20 @@ impl Rule {
         Ok(Rule { line, who, entry })
     }
 
-    fn contradicts(&self, other: &Rule) -> bool {
-        let (a, b) = (&self.entry, &other.entry);
-        self.who == other.who && a.exercise == b.exercise && a.points.and(b.points).is_some()
+    /// A review comes after whatever it looked at, and replaces its points.
+    fn contradicts(&self, later: &Rule) -> bool {
+        let (a, b) = (&self.entry, &later.entry);
+        !b.reviewed
+            && self.who == later.who
+            && a.exercise == b.exercise
+            && a.points.and(b.points).is_some()
     }
 
-    fn matches(&self, student: &Student, mark: &Mark) -> bool {
-        let exercise = self.entry.exercise.as_ref();
-        exercise.is_none_or(|name| *name == mark.verdict.exercise)
-            && match &self.who {
-                Who::Student(id) => *id == student.id,
-                Who::Group(id) => mark.group.as_ref() == Some(id),
-                // Credit meant for one mistake is too much for work that makes two.
-                Who::Mistake(name) if self.entry.points.is_some() => {
-                    mark.verdict.mistakes().eq([name.as_str()])
-                }
-                Who::Mistake(name) => mark.verdict.mistakes().any(|made| made == name),
-            }
-    }
-
-    fn unmatched(&self, report: &Report) -> String {
-        let marks = || report.marks().map(|(_, mark)| mark);
-        let exercises = || {
-            report
-                .exercises
-                .iter()
-                .map(|exercise| exercise.name.as_str())
-        };
-        let (name, known): (_, Vec<_>) = match (&self.entry.exercise, &self.who) {
-            (Some(name), _) if exercises().all(|e| e != name) => (name, exercises().collect()),
-            (_, Who::Student(id)) => (id, report.marks().map(|(s, _)| s.id.as_str()).collect()),
-            (_, Who::Group(id)) => (id, marks().filter_map(|m| m.group.as_deref()).collect()),
-            (_, Who::Mistake(name)) => (name, marks().flat_map(|m| m.verdict.mistakes()).collect()),
-        };
-        let near = nearest(name, known).filter(|near| near != name);
-        let near = near
-            .map(|near| format!("; did you mean `{near}`?"))
-            .unwrap_or_default();
-        format!(
-            "{FILE}:{}: `{name}` matches no mark, so this override did nothing{near}",
-            self.line
-        )
+    pub fn student(&self) -> Option<&String> {
+        match &self.who {
+            Who::Student(id) => Some(id),
+            _ => None,
+        }
     }
 }
 
@@ -265,9 +208,30 @@ mod tests {
             ),
             (entry("group = 'x'"), "exactly one of"),
             (entry(twice), "lines 2 and 6"),
+            (
+                "format = 1\n[[override]]\ngroup = 'x'\nwork = 'y'".into(),
+                "`work` goes with `student`",
+            ),
         ] {
             let error = format!("{:#}", parse(&text).err().expect(cause));
             assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn entries_can_be_added_to_a_file_of_any_form() {
+        for (text, entries) in [
+            (BLANK, 0),
+            ("format = 1\noverride = []", 0),
+            (
+                "format = 1 # ours\noverride = [{ student = 'jo', late = true }]",
+                1,
+            ),
+        ] {
+            let kept = Overrides::parse(text, &[]).unwrap().text;
+            assert!(text.lines().all(|line| kept.contains(line)), "{kept}");
+            let longer = Overrides::parse(&format!("{kept}\n[[override]]\nstudent = 'al'"), &[]);
+            assert_eq!(longer.unwrap().rules.len(), entries + 1);
         }
     }
 }

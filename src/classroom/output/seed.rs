@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files;
 
-const FILE: &str = "seed.json";
+pub const FILE: &str = "seed.json";
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -16,7 +16,7 @@ struct Stored {
     seed: u64,
 }
 
-/// The seed asked for, else the folder's own, else a new one. It is stored before any work starts.
+/// It is stored before any work starts.
 pub fn settle(out: &Path, asked: Option<u64>) -> Result<u64> {
     let path = out.join(FILE);
     let seed = match asked {
@@ -40,6 +40,10 @@ pub fn settle(out: &Path, asked: Option<u64>) -> Result<u64> {
         })?,
     )?;
     Ok(seed)
+}
+
+pub fn is_stored(out: &Path) -> bool {
+    read(&out.join(FILE)).is_ok()
 }
 
 fn read(path: &Path) -> Result<u64> {

@@ -2,15 +2,15 @@
 
 use anyhow::{Result, bail};
 
-use super::gradebook::{Layout, Person, Target, column_named};
-use super::spreadsheet::{Row, number};
+use super::{Layout, Person, Target, column_named};
+use crate::classroom::export::spreadsheet::{Row, number};
 use crate::classroom::intake::{Lms, folded};
 use crate::classroom::report::Column;
 
 pub fn header(rows: &[Row]) -> Option<usize> {
     let has = |row, name| column_named(row, name).is_some();
     rows.iter()
-        .position(|row| has(row, "Student") && has(row, "ID"))
+        .position(|row| (has(row, "Student") || has(row, "LastName")) && has(row, "ID"))
 }
 
 pub fn layout(rows: &[Row], wanted: Option<&str>, exercises: &[Column]) -> Result<Layout> {
@@ -23,7 +23,14 @@ pub fn layout(rows: &[Row], wanted: Option<&str>, exercises: &[Column]) -> Resul
             row: index,
             // A spreadsheet may have given the id decimals.
             id: number(&id).map_or(id, |id| id.to_string()),
-            name: cell(row, "Student")?,
+            name: cell(row, "Student").or_else(|| {
+                Some(format!(
+                    "{}, {}",
+                    cell(row, "LastName")?,
+                    cell(row, "FirstName").unwrap_or_default()
+                ))
+            })?,
+            teams: Vec::new(),
             aliases: aliases.filter_map(|name| cell(row, name)).collect(),
         })
     });
