@@ -1,4 +1,4 @@
-//! A class's download in; marks, exports and pages out. docs/teachers.md describes them.
+//! A class's download in; marks, exports and pages out. docs/teachers.md and its neighbours describe them.
 
 mod best;
 mod cache;
