@@ -68,9 +68,7 @@ fn hand_in(
     }: HandIn,
 ) -> PlannedHandIn {
     let files = |candidate: &Candidate| {
-        let files = candidate.work.files();
-        let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
-        listed(&names) + if candidate.late { " (late)" } else { "" }
+        listed(&candidate.paths) + if candidate.late { " (late)" } else { "" }
     };
     notes.extend(
         candidates

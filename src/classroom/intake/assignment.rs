@@ -118,7 +118,8 @@ impl Count {
             "no folder or file in {} is named after an exercise: say which with --exercise NAME",
             class.title
         );
-        let is_most = |count: usize| 2 * count > all;
+        let has_no_rival = self.by_exercise.len() == 1;
+        let is_most = |count: usize| 2 * count > all || has_no_rival && 2 * count == all;
         let is_few = |count: usize| count == 1 && all >= 4 || 5 * count <= all;
         let counts = || self.by_exercise.iter().map(|(name, count)| (name, *count));
         let graded: Vec<_> = counts()

@@ -158,7 +158,9 @@ impl<'a> Layout<'a> {
             && undecided
                 .iter()
                 .all(|at| self.personal(&children[*at].name).is_none())
-            && names().any(|name| routing::route(name, self.targets, &[]).is_some())
+            && undecided
+                .iter()
+                .any(|at| self.names_its_work(&children[*at]))
         {
             bail!(
                 "{} would be students, but these are names of work: for one student's files pass \
@@ -304,6 +306,14 @@ impl<'a> Layout<'a> {
         let path = Some(&entry.path)
             .filter(|path| may_be_work && !entry.is_folder() && !names::is_litter(path))?;
         Some(routing::route(path, self.targets, &[])?.exercise)
+    }
+
+    /// Whether its own name is that of the exercise that its files are for.
+    fn names_its_work(&self, child: &Child) -> bool {
+        routing::route(child.entries[0].top(), self.targets, &[]).is_some_and(|named| {
+            let mut own = child.entries.iter().filter_map(|e| self.exercise_of(e));
+            own.all(|exercise| exercise == named.exercise)
+        })
     }
 
     fn has_work(&self, child: &Child) -> bool {

@@ -221,7 +221,9 @@ fn a_folder_named_after_one_exercise_may_hold_others() {
     ]);
     sandbox.write("class.zip", download);
     let results = grade(&sandbox, "class.zip");
-    assert_eq!(results.verdicts()[..2], ["all compile-error", "all pass"]);
+    // Alone in that folder, light.frag would earn some steps, and another file never lowers a mark.
+    assert_eq!(results.verdicts()[..2], ["all fail", "all pass"]);
+    results.assert_note("all", "blinn.frag` earned 0");
     assert!(
         results.0[1]["findings"]
             .to_string()
