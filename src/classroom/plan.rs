@@ -37,7 +37,11 @@ pub fn plan(
     let (class, assignment) = Class::open(course, source, out)?;
     let exercises = assignment.exercises(course)?;
     let gradebook = gradebook
-        .map(|option| option.read(&columns(&exercises)))
+        .map(|option| {
+            assignment
+                .ensure_has_total()
+                .and_then(|()| option.read(&columns(&exercises)))
+        })
         .transpose()?;
     let students = class.students();
     let mut notes = class.notes.clone();

@@ -17,6 +17,8 @@ pub struct Assignment {
     pub(super) targets: Vec<Target>,
     /// In the course's order.
     pub graded: Vec<String>,
+    /// Students chose their own exercises, so a total over all of them is nobody's mark.
+    is_scattered: bool,
     /// The teacher named the exercises, rather than the files.
     pub(super) explicit: bool,
     pub(super) accept_images: bool,
@@ -35,6 +37,8 @@ enum Weight {
 #[derive(Default)]
 struct Count {
     students: usize,
+    /// Those whose files name any exercise.
+    naming: usize,
     by_exercise: BTreeMap<String, usize>,
 }
 
@@ -48,16 +52,31 @@ impl Assignment {
         let mut assignment = Assignment {
             targets,
             graded: Vec::new(),
+            is_scattered: false,
             explicit: !named.is_empty(),
             accept_images,
         };
         let wanted = match assignment.explicit {
             true => named.to_vec(),
-            false => assignment.count(class).settle(class)?,
+            false => {
+                let count = assignment.count(class);
+                assignment.is_scattered = count.is_scattered();
+                count.settle(class)?
+            }
         };
         let names = assignment.targets.iter().map(|target| target.name.clone());
         assignment.graded = names.filter(|name| wanted.contains(name)).collect();
         Ok(assignment)
+    }
+
+    /// A gradebook takes a share of the whole assignment's points.
+    pub fn ensure_has_total(&self) -> Result<()> {
+        ensure!(
+            !self.is_scattered,
+            "the students handed in different exercises, so the files do not show what the \
+             gradebook's mark is out of. Name each of the assignment's exercises with --exercise NAME"
+        );
+        Ok(())
     }
 
     pub fn exercises(&self, course: &Course) -> Result<Vec<Arc<Exercise>>> {
@@ -96,6 +115,7 @@ impl Assignment {
             for (weight, exercises) in named {
                 let count = counts.entry(weight).or_default();
                 count.students += 1;
+                count.naming += usize::from(!exercises.is_empty());
                 for exercise in exercises {
                     *count.by_exercise.entry(exercise.to_owned()).or_default() += 1;
                 }
@@ -109,6 +129,12 @@ impl Assignment {
 }
 
 impl Count {
+    /// No exercise comes near to being the class's.
+    fn is_scattered(&self) -> bool {
+        let is_small = |count: &usize| 3 * count <= self.students;
+        2 * self.naming > self.students && self.by_exercise.values().all(is_small)
+    }
+
     /// An exercise counts if most students have it, and does not if few have. What lies between is
     /// refused, so no one student's files move an exercise from one side to the other.
     fn settle(&self, class: &mut Class) -> Result<Vec<String>> {
@@ -118,6 +144,12 @@ impl Count {
             "no folder or file in {} is named after an exercise: say which with --exercise NAME",
             class.title
         );
+        if self.is_scattered() {
+            let note =
+                "the students handed in different exercises, and each is graded for everybody";
+            class.notes.push(note.to_owned());
+            return Ok(self.by_exercise.keys().cloned().collect());
+        }
         let has_no_rival = self.by_exercise.len() == 1;
         let is_most = |count: usize| 2 * count > all || has_no_rival && 2 * count == all;
         let is_few = |count: usize| count == 1 && all >= 4 || 5 * count <= all;

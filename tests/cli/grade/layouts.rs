@@ -222,3 +222,17 @@ fn tar_and_7z_archives_open_under_the_limits_of_zips() {
         results.assert_note("slips", "points outside");
     }
 }
+
+#[test]
+fn exercises_of_the_students_own_choice_are_all_graded_but_fill_no_gradebook() {
+    let sandbox = class_of("a/light.frag b/blinn.frag c/spot-light/x.frag");
+    let results = grade(&sandbox, "class");
+    assert_eq!(results.0.len(), 9);
+    assert_eq!(
+        results.verdicts()[..3],
+        ["a missing", "a pass", "a missing"]
+    );
+    sandbox.write("book.csv", "Student,ID,Task (4)\na,11,\n");
+    let run = sandbox.run("grade class --out marks --gradebook book.csv");
+    run.exits(2).says("--exercise NAME");
+}
