@@ -12,7 +12,7 @@ use serde_bytes::ByteBuf;
 
 use super::intake::Work;
 use super::output::CACHE;
-use crate::files;
+use crate::files::{self, hash};
 use crate::grade::{Comparison, Marked, Signature};
 use crate::shader::SourceFile;
 use crate::verdict::{Kind, Outcome, Verdict};
@@ -53,10 +53,6 @@ pub struct View {
 pub fn is_doubtful(verdict: &Verdict) -> bool {
     verdict.outcome == Outcome::Crash
         || verdict.outcome == Outcome::Timeout && !verdict.has(Kind::EndlessLoop)
-}
-
-pub fn hash(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..32].to_owned()
 }
 
 impl Cache {

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::cache::{Cache, Record, hash};
+use super::cache::{Cache, Record};
+use crate::files::hash;
 use crate::grade::Signature;
 
 const STORED: &str = "groups";

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::cache::hash;
 use super::intake::{Assignment, Candidate, Class, HandIn, Work};
 use super::pool::{self, Pool, Task};
 use super::report::{Basis, FileRead, LATE, Mark};
 use crate::course::Exercise;
+use crate::files::hash;
 use crate::grade::unmarked;
 use crate::shader::SourceFile;
 use crate::verdict::{Failure, Finding, Kind, Outcome};

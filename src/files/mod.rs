@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result, ensure};
 
-pub use written::{Standing, Written};
+pub use written::{Standing, Written, hash};
 
 /// In place, so that a user's file keeps its links and permissions.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -27,15 +27,30 @@ pub(super) enum Ingredient {
 /// How often each occurs, with a node that has it.
 pub(super) type Ingredients = BTreeMap<Ingredient, (usize, Site)>;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Counting {
+    AsWritten,
+    /// A given function counts as its body, and a loop's body twice. So work may spell out what
+    /// the solution calls, or loop over what it repeats.
+    AsRun,
+}
+
+pub(super) const COUNTINGS: [Counting; 2] = [Counting::AsWritten, Counting::AsRun];
+
 /// Those of some live nodes. An instruction counts once however often it is inlined, unless it emits.
-pub(super) fn ingredients(answer: &Answer, sites: impl Iterator<Item = Site>) -> Ingredients {
+pub(super) fn ingredients(
+    answer: &Answer,
+    sites: impl Iterator<Item = Site>,
+    counting: Counting,
+) -> Ingredients {
     let (mut found, mut seen, mut calls) = (Ingredients::new(), HashSet::new(), HashSet::new());
     for site in sites.filter(|site| answer.is_live(*site)) {
         let (Some(line), node) = (answer.own_line(site), answer.node(site)) else {
             continue;
         };
         let is_emit = node.operation == Operation::Emit;
-        let ingredient = if node.frame > 0 && !answer.is_own_line(site.stage, node.line) {
+        let is_called = node.frame > 0 && !answer.is_own_line(site.stage, node.line);
+        let ingredient = if is_called && counting == Counting::AsWritten {
             let function = &answer.program(site.stage).frames[node.frame].function;
             calls
                 .insert((site.stage, function, line))
@@ -47,10 +62,18 @@ pub(super) fn ingredients(answer: &Answer, sites: impl Iterator<Item = Site>) ->
         if let Some(ingredient) = ingredient {
             let is_counted = ingredient.is_counted();
             let entry = found.entry(ingredient).or_insert((0, site));
-            *entry = (if is_counted { entry.0 + 1 } else { 1 }, site);
+            let times =
+                1 + usize::from(counting == Counting::AsRun && is_in_own_loop(answer, site));
+            *entry = (if is_counted { entry.0 + times } else { 1 }, site);
         }
     }
     found
+}
+
+fn is_in_own_loop(answer: &Answer, site: Site) -> bool {
+    let program = answer.program(site.stage);
+    let mut around = program.loops.iter().filter(|run| run.contains(&site.node));
+    around.any(|run| answer.is_own_line(site.stage, program.nodes[run.end - 1].line))
 }
 
 fn ingredient(answer: &Answer, site: Site) -> Option<Ingredient> {

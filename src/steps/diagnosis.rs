@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::attempts;
+use super::attempts::{self, Counting};
 use super::checkpoints::{Reference, Standing};
 use super::edits::{self, Edit, Slip};
 use super::known::Known;
@@ -177,29 +177,42 @@ impl<'t> Diagnosis<'t> {
 
     /// For each step, none if it is not attempted, and else the node that best shows that it is.
     pub fn attempts(&self) -> Vec<Option<Option<Site>>> {
-        let (steps, answer, starter) = (&self.task.steps, &self.work.answer, &self.task.starter);
-        let mut left = attempts::ingredients(answer, answer.sites());
-        if !Rc::ptr_eq(starter, &self.task.solution) {
-            attempts::remove(&mut left, &attempts::ingredients(starter, starter.sites()));
+        let written = self.attempts_by(Counting::AsWritten);
+        // What the right steps leave over by the other counting would pass for the missing ones.
+        let steps = &self.task.steps;
+        if (0..steps.len()).any(|step| steps[step].share > 0.0 && self.is_plainly_right(step)) {
+            return written;
         }
-        let is_plainly_right = |step: &usize| {
-            self.is_right(*step)
-                && self
-                    .faults
-                    .iter()
-                    .all(|fault| fault.step != *step || fault.edit.is_some())
-        };
+        let both = written.into_iter().zip(self.attempts_by(Counting::AsRun));
+        both.map(|(written, run)| written.or(run)).collect()
+    }
+
+    fn is_plainly_right(&self, step: usize) -> bool {
+        let is_mended = |fault: &Fault| fault.step != step || fault.edit.is_some();
+        self.is_right(step) && self.faults.iter().all(is_mended)
+    }
+
+    fn attempts_by(&self, counting: Counting) -> Vec<Option<Option<Site>>> {
+        let (steps, answer, starter) = (&self.task.steps, &self.work.answer, &self.task.starter);
+        let mut left = attempts::ingredients(answer, answer.sites(), counting);
+        let needed = |step: usize| &steps[step].ingredients[counting as usize];
+        if !Rc::ptr_eq(starter, &self.task.solution) {
+            attempts::remove(
+                &mut left,
+                &attempts::ingredients(starter, starter.sites(), counting),
+            );
+        }
         (0..steps.len())
-            .filter(is_plainly_right)
-            .for_each(|step| attempts::remove_counted(&mut left, &steps[step].ingredients));
+            .filter(|step| self.is_plainly_right(*step))
+            .for_each(|step| attempts::remove_counted(&mut left, needed(step)));
         // Work that puts right values on screen has tried to put them together.
         let has_begun = (0..steps.len()).any(|step| steps[step].share > 0.0 && self.is_right(step));
         let is_sum = |step: usize| step + 1 == steps.len() && steps.len() > 3 && has_begun;
         let attempt = |step: usize| {
-            if is_plainly_right(&step) {
+            if self.is_plainly_right(step) {
                 Some(None)
             } else {
-                attempts::take(&mut left, &steps[step].ingredients).or(is_sum(step).then_some(None))
+                attempts::take(&mut left, needed(step)).or(is_sum(step).then_some(None))
             }
         };
         (0..steps.len()).map(attempt).collect()

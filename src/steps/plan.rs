@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
 
-use super::attempts::{self, Ingredients};
+use super::attempts::{self, COUNTINGS, Ingredients};
 use super::checkpoints::{Checkpoint, Reference};
 use super::matching::candidates;
 use super::trace::Trace;
@@ -20,8 +20,8 @@ pub(super) struct Step {
     pub share: f64,
     /// The checkpoints that are its value.
     pub keys: Vec<String>,
-    /// What the solution needs for it, beyond the starter and the earlier steps.
-    pub ingredients: Ingredients,
+    /// What the solution needs for it, beyond the starter and the earlier steps, by each counting.
+    pub ingredients: [Ingredients; 2],
 }
 
 /// For each checkpoint, whether the starter has it right already.
@@ -54,9 +54,12 @@ pub(super) fn steps(
     if chosen.is_empty() {
         chosen = by_default(solution, is_given);
     }
-    let mut given = starter
-        .map(|starter| attempts::ingredients(&starter.answer, starter.answer.sites()))
-        .unwrap_or_default();
+    let mut given = COUNTINGS.map(|counting| {
+        let of = |starter: &Trace| {
+            attempts::ingredients(&starter.answer, starter.answer.sites(), counting)
+        };
+        starter.map(of).unwrap_or_default()
+    });
     let (mut steps, mut owners, mut taken) = (
         Vec::new(),
         HashMap::new(),
@@ -80,10 +83,14 @@ pub(super) fn steps(
             (is_last || nodes.iter().any(|nodes| nodes[answer.number(*site)]))
                 && !std::mem::replace(&mut taken[answer.number(*site)], true)
         };
-        let mut ingredients = attempts::ingredients(answer, answer.sites().filter(is_new));
-        let own = ingredients.clone();
-        attempts::remove(&mut ingredients, &given);
-        attempts::remove(&mut given, &own);
+        let sites: Vec<_> = answer.sites().filter(is_new).collect();
+        let mut ingredients = COUNTINGS
+            .map(|counting| attempts::ingredients(answer, sites.iter().copied(), counting));
+        for (needed, given) in ingredients.iter_mut().zip(&mut given) {
+            let own = needed.clone();
+            attempts::remove(needed, given);
+            attempts::remove(given, &own);
+        }
         let share = if values.iter().all(|value| is_given[*value]) {
             0.0
         } else {
@@ -103,12 +110,14 @@ pub(super) fn steps(
     // An input belongs to the first step that reads it.
     for later in 1..steps.len() {
         let (earlier, rest) = steps.split_at_mut(later);
-        rest[0].ingredients.retain(|ingredient, _| {
-            ingredient.is_counted()
-                || earlier
+        for (counting, needed) in rest[0].ingredients.iter_mut().enumerate() {
+            let is_first = |ingredient: &_| {
+                earlier
                     .iter()
-                    .all(|step| !step.ingredients.contains_key(ingredient))
-        });
+                    .all(|step| !step.ingredients[counting].contains_key(ingredient))
+            };
+            needed.retain(|ingredient, _| ingredient.is_counted() || is_first(ingredient));
+        }
     }
     let total: f64 = steps.iter().map(|step| step.share).sum();
     ensure!(total > 0.0, "the starter does every step already");

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::checkpoints::{Goal, Reference, Standing};
+use super::checkpoints::{Checkpoint, Goal, Reference, Standing};
 use super::edits::{Change, Edit, Slip, Term};
 use super::matching::Expected;
 use super::trace::{Site, Trace};
@@ -282,8 +282,17 @@ impl Repair {
 fn settled_lines(work: &Trace, reference: &Reference) -> Vec<(usize, u32)> {
     let answer = &work.answer;
     let is_met = |site: &Site| {
-        let node = answer.node(*site);
-        matches!(&node.operation, Operation::Store(place) if answer.program(site.stage).variables[place.variable].kind != VariableKind::Argument) && reference.checkpoints.iter().any(|checkpoint| matches!(&checkpoint.goal, Goal::Value(expected) if expected.is_met_by(work, Site { node: node.sources[0], ..*site })))
+        let (node, program) = (answer.node(*site), answer.program(site.stage));
+        let Operation::Store(place) = &node.operation else {
+            return false;
+        };
+        let value = Site {
+            node: node.sources[0],
+            ..*site
+        };
+        let has_it = |checkpoint: &Checkpoint| matches!(&checkpoint.goal, Goal::Value(expected) if expected.is_met_by(work, value));
+        program.variables[place.variable].kind != VariableKind::Argument
+            && reference.checkpoints.iter().any(has_it)
     };
     answer
         .sites()

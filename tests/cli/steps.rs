@@ -188,3 +188,29 @@ fn a_damaged_binary_gets_a_verdict() {
         "{marks}"
     );
 }
+
+#[test]
+fn work_that_takes_another_way_is_an_attempt_though_nothing_in_it_is_right() {
+    let looped = "float f(vec3 p) {
+        float nearest = 1e9;
+        for (int arm = 0; arm < 3; arm++) {
+            vec3 local = rotateY(iTime / 2.0 + 7.0 * float(arm)) * p;
+            local.y += sin(iTime - local.z * 1.5);
+            nearest = min(nearest, cylinderSDF(local, 4.0, 0.5));
+        }
+        return nearest;
+    }";
+    let spelled_out = "float f(vec3 p) {
+        float a = 0.5 * iTime;
+        float across = cos(a) * p.x + sin(a) * p.z, along = cos(a) * p.z + sin(a) * p.x;
+        return max(length(vec2(across, p.y)) - 0.5, abs(along - 2.0));
+    }";
+    for (exercise, source) in [("sdf-union", looped), ("sdf-cylinder", spelled_out)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("work.glsl", source);
+        let verdict = sandbox
+            .run(&format!("check {exercise} work.glsl --json"))
+            .json();
+        assert!(points(&verdict) >= 3.5, "{verdict:#}");
+    }
+}

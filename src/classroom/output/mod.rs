@@ -11,9 +11,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::cache::hash;
 use super::earlier::RESULTS;
-use crate::files::{self, Standing, Written};
+use crate::files::{self, Standing, Written, hash};
 use state::State;
 
 pub const CACHE: &str = ".cache";

@@ -11,6 +11,8 @@ use crate::steps::trace::{Answer, Site};
 const MOST_EDITS: usize = 30_000;
 /// Code that the starter gave is seldom where the slip is.
 const GIVEN_LINE_COST: i32 = 4;
+/// People seldom compute a value that is not needed, so its only use is seldom the slip.
+const ONLY_USE_COST: i32 = 5;
 /// Of a uniform or a struct.
 const MOST_PARTS: usize = 16;
 
@@ -254,8 +256,8 @@ impl Lister<'_> {
                         (cell(0), 13),
                     ];
                     near.into_iter()
-                        .chain(far)
                         .chain(self.numbers.ints.iter().map(|number| (cell(*number), 10)))
+                        .chain(far)
                         .collect()
                 }
                 _ => {
@@ -327,6 +329,7 @@ impl Lister<'_> {
             {
                 19
             }
+            Operation::Load(place) if self.is_only_use(place.variable) => 12 + ONLY_USE_COST,
             Operation::Load(_) => 12,
             Operation::Constant(_) => 15,
             Operation::Pick(_) if node.sources.iter().all(|source| *source == node.sources[0]) => {
@@ -377,6 +380,15 @@ impl Lister<'_> {
                 });
             }
         }
+    }
+
+    fn is_only_use(&self, variable: usize) -> bool {
+        let reads_elsewhere = |other: &Node| {
+            other.origin != self.node.origin
+                && matches!(&other.operation, Operation::Load(place) if place.variable == variable)
+        };
+        self.program.variables[variable].kind == VariableKind::Local
+            && !self.program.nodes.iter().any(reads_elsewhere)
     }
 
     fn is_named(&self, id: u32, variable: usize) -> bool {

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Gradebook, Person, Target, moodle};
-use crate::classroom::cache::hash;
 use crate::classroom::export::spreadsheet::number;
 use crate::classroom::intake::folded;
 use crate::classroom::report::{Mark, Report, StudentMarks};
+use crate::files::hash;
 use crate::verdict::{Outcome, listed, round_points};
 
 /// What the teacher should know about a row.
