@@ -57,7 +57,10 @@ impl Chooser<'_> {
             }
         }
         let (index, _, record) = best.context("no choice of files was tried")?;
-        let note = note(&tried[index], (index > 0).then(|| &tried[0]));
+        let beaten = tried[..index]
+            .first()
+            .filter(|first| !first.paths.is_empty());
+        let note = note(&tried[index], beaten);
         let mut mark = tried.swap_remove(index).mark;
         mark.verdict
             .findings

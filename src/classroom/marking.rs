@@ -131,15 +131,22 @@ impl Marking<'_> {
         hand_in: HandIn,
         trials: &mut Trials,
     ) -> Result<Vec<Task>> {
-        let HandIn { candidates, notes } = hand_in;
+        let HandIn {
+            candidates,
+            notes,
+            absence,
+        } = hand_in;
         let files = candidates
             .iter()
             .flat_map(|candidate| candidate.work.files());
         let all_files: BTreeSet<_> = files.map(file_hash).collect();
-        let (done, count) = (trials.tried.len(), candidates.len());
+        // An absence counts as the likeliest choice.
+        let (done, first) = (trials.tried.len(), usize::from(absence.is_some()));
+        let count = first + candidates.len();
         let wanted = if done == 0 { 1 } else { count };
-        trials.untried = count.saturating_sub(wanted);
-        if done == 0 && candidates.is_empty() {
+        trials.untried = count - wanted;
+        if let Some(absence) = absence.filter(|_| done == 0) {
+            let notes = [vec![absence], notes.clone()].concat();
             let mark = self.pending(exercise, None, &notes, &all_files)?;
             trials.tried.push(Tried {
                 mark,
@@ -149,7 +156,8 @@ impl Marking<'_> {
             self.pool.progress.inc(1);
         }
         let mut tasks = Vec::new();
-        for candidate in candidates.into_iter().take(wanted).skip(done) {
+        let numbered = (first..).zip(candidates);
+        for (_, candidate) in numbered.filter(|(at, _)| (done..wanted).contains(at)) {
             let mark = self.pending(exercise, Some(&candidate), &notes, &all_files)?;
             let Candidate {
                 work,

@@ -69,11 +69,13 @@ fn hand_in(
     HandIn {
         candidates,
         mut notes,
+        absence,
     }: HandIn,
 ) -> PlannedHandIn {
     let files = |candidate: &Candidate| {
         listed(&candidate.paths) + if candidate.late { " (late)" } else { "" }
     };
+    notes.splice(0..0, absence);
     notes.extend(
         candidates
             .iter()

@@ -20,6 +20,9 @@ pub struct HandIn {
     pub candidates: Vec<Candidate>,
     /// Those that hold for every candidate.
     pub notes: Vec<String>,
+    /// Why the work is missing. It is so unless a candidate earns something, for any that there are
+    /// consist of files that are graded as other exercises.
+    pub absence: Option<String>,
 }
 
 /// One choice of files.
@@ -86,11 +89,9 @@ impl Assignment {
 
         // What concerns no one exercise goes where it may explain an absence, or else first.
         let doubts = [all.notes.clone(), self.strays(&sorted)].concat();
-        let complete = hand_ins
-            .iter()
-            .all(|hand_in| !hand_in.candidates.is_empty());
+        let complete = hand_ins.iter().all(|hand_in| hand_in.absence.is_none());
         for (index, hand_in) in hand_ins.iter_mut().enumerate() {
-            if hand_in.candidates.is_empty() || complete && index == 0 {
+            if hand_in.absence.is_some() || complete && index == 0 {
                 hand_in.notes.extend(doubts.iter().cloned());
             }
         }
@@ -151,18 +152,30 @@ impl Assignment {
             .iter()
             .flat_map(Stages::values)
             .any(|file| choice.is_meant(file));
+        let mut has_own = combinations
+            .iter()
+            .flat_map(Stages::values)
+            .any(|file| !self.is_graded_elsewhere(target, file, sorted));
         if self.accept_images && !has_shader && !pictures.is_empty() {
             candidates.push(screenshots(&pictures));
+            has_own = true;
         }
-        let mut notes = Vec::new();
-        if candidates.is_empty() {
-            notes.push(absence(target, sorted.files, !pictures.is_empty()));
-        } else if has_more {
-            notes.push(format!(
-                "there are more choices of files than the limit of {CANDIDATES} that are tried"
-            ));
+        let limit = has_more.then(|| {
+            format!("there are more choices of files than the limit of {CANDIDATES} that are tried")
+        });
+        HandIn {
+            candidates,
+            notes: limit.into_iter().collect(),
+            absence: (!has_own).then(|| absence(target, sorted.files, !pictures.is_empty())),
         }
-        HandIn { candidates, notes }
+    }
+
+    fn is_graded_elsewhere(&self, target: &Target, file: &File, sorted: &Sorted) -> bool {
+        let mut shaders = sorted.shaders.iter();
+        let routed = shaders.find(|routed| std::ptr::eq(routed.file, file));
+        routed.and_then(|routed| routed.route).is_some_and(|route| {
+            route.exercise != target.name && self.graded.iter().any(|name| name == route.exercise)
+        })
     }
 
     fn offers<'a>(&self, target: &Target, files: &[Routed<'a>], sorted: &Sorted) -> Vec<Offer<'a>> {

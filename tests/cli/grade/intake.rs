@@ -250,6 +250,14 @@ fn a_given_stage_with_another_starters_name_goes_with_the_stage_that_it_fits() {
     let results = grade(&sandbox, "class");
     assert_eq!(results.verdicts(), ["flat pass", "named pass"]);
     results.assert_note("flat", "replaces the fragment stage");
+    let results = grade(
+        &sandbox,
+        "class --exercise light-falloff --exercise gs-extrude",
+    );
+    assert_eq!(
+        results.verdicts(),
+        ["flat missing", "flat pass", "named missing", "named pass"]
+    );
 
     sandbox.write("class/other/gs-extrude/extrude.geom", solution);
     sandbox.write("class/other/gs-extrude/light.frag", LIGHT);
