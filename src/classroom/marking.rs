@@ -156,8 +156,8 @@ impl Marking<'_> {
             self.pool.progress.inc(1);
         }
         let mut tasks = Vec::new();
-        let numbered = (first..).zip(candidates);
-        for (_, candidate) in numbered.filter(|(at, _)| (done..wanted).contains(at)) {
+        let candidates = candidates.into_iter().take(wanted - first);
+        for candidate in candidates.skip(trials.tried.len() - first) {
             let mark = self.pending(exercise, Some(&candidate), &notes, &all_files)?;
             let Candidate {
                 work,

@@ -20,8 +20,8 @@ pub struct HandIn {
     pub candidates: Vec<Candidate>,
     /// Those that hold for every candidate.
     pub notes: Vec<String>,
-    /// Why the work is missing. It is so unless a candidate earns something, for any that there are
-    /// consist of files that are graded as other exercises.
+    /// Why the work is missing, where every candidate's files are graded as other exercises.
+    /// A candidate that earns something still counts.
     pub absence: Option<String>,
 }
 
@@ -60,7 +60,13 @@ struct Sorted<'a> {
     included: BTreeSet<String>,
 }
 
-impl Sorted<'_> {
+impl<'a> Sorted<'a> {
+    fn used_in(&self, stages: &Stages) -> impl Iterator<Item = &Routed<'a>> {
+        let is_used =
+            |routed: &&Routed| stages.values().any(|file| std::ptr::eq(*file, routed.file));
+        self.shaders.iter().filter(is_used)
+    }
+
     fn is_included(&self, file: &File) -> bool {
         let name = &file.source.name;
         self.included.contains(name) || self.included.contains(&names::original(name).0)
@@ -131,9 +137,7 @@ impl Assignment {
         let candidate = |stages: &Stages| {
             let (mut notes, files): (_, Vec<_>) =
                 (choice.notes(stages), stages.values().copied().collect());
-            let is_used =
-                |routed: &&Routed| files.iter().any(|file| std::ptr::eq(*file, routed.file));
-            let used = sorted.shaders.iter().filter(is_used);
+            let used = sorted.used_in(stages);
             notes.extend(used.filter_map(|routed| self.doubt(target, routed)));
             let (submission, late) =
                 includes::gather(target.pass, stages, sorted.files, &mut notes);
@@ -152,28 +156,27 @@ impl Assignment {
             .iter()
             .flat_map(Stages::values)
             .any(|file| choice.is_meant(file));
-        let mut has_own = combinations
-            .iter()
-            .flat_map(Stages::values)
-            .any(|file| !self.is_graded_elsewhere(target, file, sorted));
-        if self.accept_images && !has_shader && !pictures.is_empty() {
+        let takes_pictures = self.accept_images && !has_shader && !pictures.is_empty();
+        if takes_pictures {
             candidates.push(screenshots(&pictures));
-            has_own = true;
         }
+        let mut used = combinations
+            .iter()
+            .flat_map(|stages| sorted.used_in(stages));
+        let is_absent =
+            !takes_pictures && used.all(|routed| self.is_graded_elsewhere(target, routed));
         let limit = has_more.then(|| {
             format!("there are more choices of files than the limit of {CANDIDATES} that are tried")
         });
         HandIn {
             candidates,
             notes: limit.into_iter().collect(),
-            absence: (!has_own).then(|| absence(target, sorted.files, !pictures.is_empty())),
+            absence: is_absent.then(|| absence(target, sorted.files, !pictures.is_empty())),
         }
     }
 
-    fn is_graded_elsewhere(&self, target: &Target, file: &File, sorted: &Sorted) -> bool {
-        let mut shaders = sorted.shaders.iter();
-        let routed = shaders.find(|routed| std::ptr::eq(routed.file, file));
-        routed.and_then(|routed| routed.route).is_some_and(|route| {
+    fn is_graded_elsewhere(&self, target: &Target, routed: &Routed) -> bool {
+        routed.route.is_some_and(|route| {
             route.exercise != target.name && self.graded.iter().any(|name| name == route.exercise)
         })
     }
