@@ -20,6 +20,8 @@ mod room;
 mod sdf;
 mod shapes;
 mod simplify;
+mod sky;
+mod surfaces;
 mod terrain;
 mod texture;
 
@@ -40,6 +42,8 @@ const FAMILIES: &[(&str, Generator)] = &[
     ("room", room::files),
     ("outdoors", outdoors::files),
     ("cottage", cottage::files),
+    ("sky", sky::files),
+    ("surfaces", surfaces::files),
 ];
 
 fn main() -> Result<()> {

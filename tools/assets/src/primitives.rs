@@ -1,4 +1,4 @@
-//! The small meshes: sphere, cube, quad, knot, pebble, gem and ring.
+//! The small meshes: sphere, cube, quad, knot, pebble, gem, ring, icosahedron and leaf.
 
 use crate::Files;
 use crate::mesh::Mesh;
@@ -17,6 +17,18 @@ pub fn files() -> Result<Files> {
     let cube = block(2.0, 2.0, 2.0).at(0.0, -1.0, 0.0);
     let quad = rectangle(Vec3::ZERO, 2.0 * Vec3::X, -2.0 * Vec3::Z);
     Ok(vec![
+        obj::file(
+            "icosahedron",
+            "Twenty faces, with their corners on the unit sphere.",
+            &icosphere(1),
+            Normals,
+        ),
+        obj::file(
+            "leaf",
+            "A flat leaf from the origin along +x, facing up.",
+            &leaf(),
+            NormalsAndUvs,
+        ),
         obj::file(
             "sphere",
             "The unit sphere. u = 0.5 faces +z.",
@@ -139,4 +151,15 @@ fn ring() -> Mesh {
         }
     }
     mesh
+}
+
+fn leaf() -> Mesh {
+    surface(24, 2, |uv| {
+        let half_width = 0.004 + 0.3 * (TAU / 2.0 * uv.x.powf(0.75)).sin().max(0.0);
+        vec3(
+            uv.x,
+            0.0,
+            0.08 * (TAU / 2.0 * uv.x).sin() + half_width * (1.0 - 2.0 * uv.y),
+        )
+    })
 }
