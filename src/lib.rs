@@ -9,6 +9,7 @@ mod course;
 mod evaluate;
 mod explain;
 mod files;
+mod fit;
 mod gl;
 mod grade;
 mod render;

@@ -15,7 +15,7 @@ use glam::camera::rh::{proj::opengl::perspective, view::look_at_mat4};
 use glam::{EulerRot, Mat4, Quat, Vec3, Vec4};
 use serde::Deserialize;
 
-use gl::{Attribute, Gl, Headless, Mesh, Numbers, Program, Target};
+use gl::{Attribute, Gl, Headless, Layout, Mesh, Numbers, Program, Sampling, Target};
 
 const MANIFEST: &str = include_str!("../../exercises/light-falloff/exercise.toml");
 const VERTEX: &str = include_str!("../../exercises/shared/point-light.vert");
@@ -78,7 +78,21 @@ pub fn run(class: &Path) -> Result<()> {
         .iter()
         .map(|object| mesh(&context.gl, &object.mesh));
     let meshes = meshes.collect::<Result<Vec<_>>>()?;
-    let target = Target::new(&context.gl, [SIDE; 2], 1, false)?;
+    let target = Target::new(
+        &context.gl,
+        Layout {
+            size: [SIDE; 2],
+            colors: vec![(
+                glow::RGBA32F,
+                Sampling {
+                    border: [0.16, 0.2, 0.27, 1.0],
+                    ..Sampling::EXACT
+                },
+            )],
+            depth: Sampling::EXACT,
+            has_signals: false,
+        },
+    )?;
     // The driver's own `#version` goes before each stage.
     let unversioned = |text: &str| text.replacen("#version", "//", 1);
     let vertex = unversioned(VERTEX)
@@ -94,12 +108,12 @@ pub fn run(class: &Path) -> Result<()> {
         ];
         let program = Program::new(&context.gl, &stages, None).map_err(Error::msg)?;
         for view in &manifest.view {
-            target.begin([0.16, 0.2, 0.27, 1.0], true, None);
+            target.begin(true, None);
             for (object, mesh) in manifest.object.iter().zip(&meshes) {
                 if view.objects.contains(&object.name) {
                     set_uniforms(&program, &manifest, view, object);
                     program.bind();
-                    mesh.draw(&ATTRIBUTES);
+                    mesh.draw(&ATTRIBUTES, false);
                 }
             }
             context.gl.check("drawing")?;

@@ -1,13 +1,14 @@
 //! Proves that an exercise grades fairly, by handing in every answer that its author wrote.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use super::answers::{self, Answer, Expected};
 use crate::course::Exercise;
-use crate::grade::Detail;
-use crate::shader::Submission;
+use crate::grade::{Detail, save_png};
 use crate::verdict::{StepState, Verdict};
 use crate::worker::{Job, Sanitize, Worker};
 
@@ -32,19 +33,14 @@ pub struct Margin {
     pub score: f64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Expected {
-    Right,
-    Starter,
-    Mistake,
-}
-
 /// Hands the answers of `exercise` to the worker as answers to `graded_by`: itself, or its pack.
+/// The picture of each fault goes into the folder `pictures`.
 pub fn audit(
     worker: &mut Worker,
     exercise: &Exercise,
     graded_by: &Arc<Exercise>,
     seeds: &[u64],
+    pictures: &Path,
 ) -> Result<Audit> {
     let mut audit = Audit {
         exercise: exercise.name.clone(),
@@ -62,18 +58,34 @@ pub fn audit(
             .push(format!("its steps cannot be checked: {why}"));
         return Ok(audit);
     }
-    let mut answers = answers(exercise)?;
+    let mut answers = answers::written(exercise)?;
     for &seed in seeds {
         let mut sound = Vec::new();
-        for (name, expected, submission) in answers {
+        let written = answers.len();
+        answers.extend(answers::with_other_constants(
+            exercise,
+            seed,
+            seed == seeds[0],
+        )?);
+        for (number, answer) in answers.into_iter().enumerate() {
+            let Answer {
+                name,
+                expected,
+                submission,
+            } = &answer;
+            let expected = *expected;
             let job = Job {
-                detail: Detail::Marks,
-                sanitize: if expected == Expected::Right && seed == seeds[0] {
+                detail: if expected == Expected::Failing {
+                    Detail::Outcome
+                } else {
+                    Detail::Marks
+                },
+                sanitize: if expected == Expected::Right && seed == seeds[0] && number < written {
                     Sanitize::Always
                 } else {
                     Sanitize::Never
                 },
-                ..Job::new(graded_by, submission, seed)
+                ..Job::new(graded_by, submission.clone(), seed)
             };
             let verdict = match worker.mark(&job) {
                 Ok(marked) => marked.verdict,
@@ -83,11 +95,19 @@ pub fn audit(
                     return Ok(audit);
                 }
             };
-            match audit.judge(&name, expected, &verdict) {
-                Some(fault) => audit
-                    .faults
-                    .push(format!("{name}, at seed {seed}: {fault}")),
-                None => sound.push((name, expected, job.submission)),
+            match audit.judge(name, expected, &verdict) {
+                Some(fault) => {
+                    let path = pictures.join(&exercise.name).join(format!(
+                        "{}-{number}.png",
+                        name.split(' ').next().unwrap_or_default()
+                    ));
+                    let shown = show(worker, job, &path)
+                        .unwrap_or_else(|error| format!("; no picture is saved: {error:#}"));
+                    audit
+                        .faults
+                        .push(format!("{name}, at seed {seed}: {fault}{shown}"));
+                }
+                None => sound.extend((number < written).then_some(answer)),
             }
         }
         answers = sound;
@@ -95,26 +115,28 @@ pub fn audit(
     Ok(audit)
 }
 
-fn answers(exercise: &Exercise) -> Result<Vec<(String, Expected, Submission)>> {
-    let mut answers = vec![
-        ("solution".to_owned(), Expected::Right, exercise.solution()?),
-        ("starter".to_owned(), Expected::Starter, exercise.starter()?),
-    ];
-    answers.extend(
-        exercise
-            .rewrites()?
-            .into_iter()
-            .map(|(name, files)| (name, Expected::Right, files)),
-    );
-    for (index, variant) in exercise.variants.iter().enumerate() {
-        let expected = if variant.is_accepted() {
-            Expected::Right
-        } else {
-            Expected::Mistake
-        };
-        answers.push((variant.name.clone(), expected, exercise.variant(&[index])?));
-    }
-    Ok(answers)
+/// Saves the answer, the reference and their difference in the worst view, and says where to look.
+fn show(worker: &mut Worker, job: Job, path: &Path) -> Result<String> {
+    let marked = worker.mark(&Job {
+        detail: Detail::Worst,
+        sanitize: Sanitize::Never,
+        ..job
+    })?;
+    let Some(comparison) = marked.pictures.first() else {
+        return Ok(String::new());
+    };
+    let Some(sheet) = comparison.side_by_side()? else {
+        return Ok(String::new());
+    };
+    save_png(path, &sheet, None)?;
+    let place = comparison.around.map_or("nowhere".to_owned(), |[x, y]| {
+        format!("most around the pixel {x},{y}")
+    });
+    Ok(format!(
+        "; in `{}` it differs {place}: see {}",
+        comparison.view,
+        path.display()
+    ))
 }
 
 impl Audit {
@@ -132,6 +154,11 @@ impl Audit {
         let (score, view) = scores.max_by(|a, b| a.0.total_cmp(&b.0))?;
         let times = score / self.threshold;
         let scored = format!("it scores {times:.2} times the threshold in `{view}`");
+        if expected == Expected::Failing {
+            return verdict
+                .passed()
+                .then(|| format!("{scored}, and so hides behind the fit"));
+        }
         let (record, sign) = match expected {
             Expected::Right => (&mut self.worst_right, 1.0),
             _ => (&mut self.least_wrong, -1.0),
@@ -167,7 +194,7 @@ impl Audit {
             Expected::Mistake if named != [name] || verdict.review => Some(format!(
                 "it is not told from the others; a student would hear: {named:?} {findings}"
             )),
-            Expected::Mistake => (!verdict.steps.is_empty()
+            _ => (!verdict.steps.is_empty()
                 && verdict
                     .steps
                     .iter()

@@ -7,9 +7,9 @@ use anyhow::{Context, Result, ensure};
 use toml::{Table, Value};
 
 use super::pack_folder::PackFolder;
-use crate::course::{Course, Exercise, Role};
+use crate::course::{Course, Exercise, PACK_FORMAT};
 use crate::files;
-use crate::grade::{Answer, FrameSpec, pack_path, save_png};
+use crate::grade::{FrameSpec, pack_path};
 use crate::worker::{Job, Worker};
 
 /// Nothing in `out` changes until the whole pack is drawn. Returns the other files there.
@@ -28,6 +28,7 @@ pub fn pack(
 
     let first = exercises.first().context("the course has no exercise")?;
     let mut manifest: Table = first.files.text("course.toml")?.parse()?;
+    manifest.insert("format".to_owned(), Value::Integer(PACK_FORMAT.into()));
     manifest.insert("pack_seed".to_owned(), Value::Integer(seed as i64));
     if let Some(Value::Array(chapters)) = manifest.get_mut("chapter") {
         chapters.retain_mut(|chapter| {
@@ -54,7 +55,7 @@ pub fn pack(
     folder.replace_with(draft)
 }
 
-/// The share of each failed view that gives a mistake the mark that its steps give it.
+/// The credit that gives a mistake the mark that its steps give it.
 fn credit_by_steps(
     worker: &mut Worker,
     exercise: &Arc<Exercise>,
@@ -67,7 +68,7 @@ fn credit_by_steps(
     let failed: f64 = verdict
         .parts
         .iter()
-        .filter(|part| !part.passed)
+        .filter(|part| !part.passed || exercise.estimate.is_some())
         .map(|part| part.max_points)
         .sum();
     let credit = 1.0 - (verdict.max_points - verdict.points) / failed.max(f64::MIN_POSITIVE);
@@ -96,6 +97,18 @@ fn pack_exercise(
             );
         }
     }
+    let constants = manifest
+        .get_mut("free")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten();
+    for (written, free) in constants
+        .filter_map(Value::as_table_mut)
+        .zip(&exercise.free)
+    {
+        written.remove("constant");
+        written.insert("value".to_owned(), free.value.clone().into());
+    }
     // Steps name the solution's variables, and need the solution.
     manifest.remove("step");
     files::write(
@@ -121,7 +134,10 @@ fn pack_exercise(
             "{} gives students {path}; move it out of solution/",
             exercise.name
         );
-        // Built-in files are copied too, so that a later release cannot change what the frames show.
+        // Every release has the same assets. Its shaders may change, and so are copied.
+        if path.starts_with("assets/") && exercise.files.on_disk(&path).is_none() {
+            continue;
+        }
         let place = if exercise.files.own().has(&path) {
             &folder
         } else {
@@ -130,26 +146,9 @@ fn pack_exercise(
         files::write(&place.join(&path), &exercise.files.read(&path)?)?;
     }
 
-    let count = exercise.variants.len();
-    let accepted = |index: &usize| exercise.variants[*index].is_accepted();
-    let is_reading = |index: &usize| exercise.variants[*index].role == Role::Accepted;
-    let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| vec![a, b]));
-    let answers = [vec![]]
-        .into_iter()
-        .chain((0..count).map(|index| vec![index]));
-    for indices in answers.chain(pairs.filter(|pair| pair.iter().all(is_reading))) {
-        let is_reference = indices.iter().all(accepted);
-        for spec in FrameSpec::all(exercise, seed) {
-            let path = folder.join(pack_path(exercise, &indices, &spec.setup.view));
-            match worker.answer(exercise, Answer::Variants(indices.clone()), spec)? {
-                Some(frame) if is_reference || frame.nan_pixels() > 0 => {
-                    files::write(&path, &frame.encode()?)?
-                }
-                // Eight bits are enough to name a mistake without NaN, at a third of the size.
-                Some(frame) => save_png(&path, &frame.to_image(), None)?,
-                None => {}
-            }
-        }
+    for spec in FrameSpec::all(exercise, seed) {
+        let path = folder.join(pack_path(&spec.setup.view));
+        files::write(&path, &worker.pack_view(exercise, spec)?)?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Writes a new exercise from the template, and lists it in its course.
+//! Writes a new exercise from the template or a draft, and lists it in its course.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::files;
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/template");
 
 /// Gives the exercise's folder. `course` becomes a course if it is not one yet.
-pub fn scaffold(course: &Path, name: &str) -> Result<PathBuf> {
+pub fn scaffold(course: &Path, name: &str, contents: &[(String, Vec<u8>)]) -> Result<PathBuf> {
     check_name("an exercise", name)?;
     let (root, mut manifest) = match locate(course) {
         Ok(root) => {
@@ -35,22 +35,27 @@ pub fn scaffold(course: &Path, name: &str) -> Result<PathBuf> {
     };
     let folder = root.join(name);
     ensure!(!folder.exists(), "{} already exists", folder.display());
-    copy(&TEMPLATE, &folder, name)?;
+    contents
+        .iter()
+        .try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))?;
     // Appending keeps the author's comments and layout.
     manifest += &format!("\n[[chapter]]\ntitle = \"New exercises\"\nexercises = [\"{name}\"]\n");
     files::write(&root.join("course.toml"), manifest.as_bytes())?;
     Ok(folder)
 }
 
-fn copy(template: &Dir, folder: &Path, name: &str) -> Result<()> {
-    template.entries().iter().try_for_each(|entry| match entry {
-        DirEntry::Dir(inner) => copy(inner, folder, name),
-        DirEntry::File(file) => {
+/// The files of an exercise that works as it is.
+pub fn template(name: &str) -> Vec<(String, Vec<u8>)> {
+    let (mut entries, mut contents) = (Vec::from_iter(TEMPLATE.entries()), Vec::new());
+    while let Some(entry) = entries.pop() {
+        entries.extend(entry.children());
+        if let DirEntry::File(file) = entry {
             let text = file
                 .contents_utf8()
                 .unwrap_or_default()
                 .replace("{name}", name);
-            files::write(&folder.join(file.path()), text.as_bytes())
+            contents.push((file.path().display().to_string(), text.into_bytes()));
         }
-    })
+    }
+    contents
 }

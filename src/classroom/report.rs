@@ -172,6 +172,7 @@ impl Mark {
                 .filter(|_| !self.verdict.passed())
                 .map(ToString::to_string),
         );
+        lines.extend(self.verdict.constants.iter().map(ToString::to_string));
         lines.extend(self.appearance.clone());
         lines.extend(self.verdict.findings.iter().map(ToString::to_string));
         lines.join("\n")

@@ -85,6 +85,7 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> Result<Status> {
             exercise,
             &grading.exercise(&exercise.name)?,
             &seeds,
+            &session.shots().join("audit"),
         )?;
         if !arguments.json {
             print(&result);

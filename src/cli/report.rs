@@ -48,6 +48,9 @@ pub(super) fn verdict(verdict: &Verdict, submission: &Submission) -> String {
     if !verdict.passed() && !verdict.steps.is_empty() {
         text.push('\n');
     }
+    for constant in &verdict.constants {
+        text += &format!("  {}\n", one_line(&constant.to_string()));
+    }
     let styled = std::io::stdout().is_terminal();
     text += &findings(&verdict.findings, submission, verdict.outcome, styled);
 

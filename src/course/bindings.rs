@@ -60,9 +60,11 @@ impl TryFrom<String> for Member {
             ty: ty.to_owned(),
             name: name.trim().to_owned(),
         };
-        if member.layout().is_none() && ty != "sampler2D" {
+        if member.layout().is_none()
+            && !["sampler2D", "sampler2DShadow", "samplerCube"].contains(&ty)
+        {
             return Err(format!(
-                "`{text}` is not float, int, vec2, vec3, vec4, mat4 or sampler2D and a name"
+                "`{text}` is not float, int, vec2, vec3, vec4, mat4, sampler2D, sampler2DShadow or samplerCube and a name"
             ));
         }
         Ok(member)

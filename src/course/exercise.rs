@@ -7,9 +7,8 @@ use anyhow::Result;
 use glam::Mat4;
 
 use super::manifest::{Edit, Inputs};
-use super::{Binding, Draw, Files, Setting, Stream, Uniform};
+use super::{Binding, Estimate, Files, FreeConstant, NamedCamera, Pass, Setting, Stream, Uniform};
 use crate::scene::Camera;
-use crate::shader::Stage;
 use crate::verdict::round_points;
 
 static STANDARD: LazyLock<Inputs> = LazyLock::new(|| {
@@ -32,41 +31,23 @@ pub struct Exercise {
     pub threshold: f64,
     pub srgb: bool,
     pub v_from_top: bool,
-    /// At least one. Every pass but the last has targets.
+    /// At least one. Every pass but the last has targets or a depth target.
     pub passes: Vec<Pass>,
     /// These two hold the course's shared entries too.
     pub attributes: BTreeMap<String, Stream>,
     pub uniforms: BTreeMap<String, Uniform>,
     pub bindings: BTreeMap<u32, Binding>,
+    pub cameras: BTreeMap<String, NamedCamera>,
     pub objects: Vec<Object>,
     pub views: Vec<View>,
     pub variants: Vec<Variant>,
     /// Empty where the author names none.
     pub steps: Vec<super::manifest::Step>,
+    pub free: Vec<FreeConstant>,
+    pub estimate: Option<Estimate>,
     /// The manifest and the shared tables that it uses, without comments or layout.
     pub(super) definition: String,
     pub(super) hash: OnceLock<String>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Pass {
-    /// There is always a vertex and a fragment stage.
-    pub stages: BTreeMap<Stage, StageFile>,
-    pub hosts: BTreeMap<Stage, String>,
-    pub draw: Draw,
-    pub targets: Vec<String>,
-}
-
-#[derive(Clone, Debug)]
-pub enum StageFile {
-    /// With its path.
-    Given(String),
-    Students {
-        /// The starter's file name.
-        name: String,
-        /// Other names that students give the file start with one of these.
-        hand_in: Vec<String>,
-    },
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +62,8 @@ pub enum MeshSource {
     File(String),
     /// With this many cells a side.
     Grid(u32),
+    /// With this many cells round it.
+    Sphere(u32),
     /// The quad of a screen pass.
     Screen,
 }
@@ -110,6 +93,8 @@ pub enum Role {
     Accepted,
     /// A right one too. Pixels where it differs from the solution are not graded.
     Mask,
+    /// A right one that has to hold in every pixel of every view, or in none.
+    Whole,
     Mistake {
         /// Where the author gives none, the steps decide.
         credit: Option<f64>,
@@ -117,23 +102,9 @@ pub enum Role {
     },
 }
 
-impl Pass {
-    pub fn is_students(&self) -> bool {
-        (self.stages.values()).any(|file| matches!(file, StageFile::Students { .. }))
-    }
-
-    /// The path of a stage that is not the student's to write.
-    pub fn given(&self, stage: Stage) -> Option<&str> {
-        match self.stages.get(&stage)? {
-            StageFile::Given(path) => Some(path),
-            StageFile::Students { .. } => None,
-        }
-    }
-}
-
 impl Variant {
     pub fn is_accepted(&self) -> bool {
-        matches!(self.role, Role::Accepted | Role::Mask)
+        !matches!(self.role, Role::Mistake { .. })
     }
 }
 
@@ -142,11 +113,28 @@ impl Exercise {
         round_points(self.views.iter().map(|view| view.points).sum())
     }
 
-    pub fn student_pass_index(&self) -> usize {
-        self.passes
-            .iter()
-            .position(Pass::is_students)
-            .unwrap_or_default()
+    /// The indices of the passes that have a file of the student's.
+    pub fn student_passes(&self) -> impl Iterator<Item = usize> {
+        (0..self.passes.len()).filter(|pass| self.passes[*pass].is_students())
+    }
+
+    pub fn last_student_pass(&self) -> usize {
+        self.student_passes().last().unwrap_or_default()
+    }
+
+    /// Whether a right picture may differ from the solution's in more than its accepted pixels.
+    pub fn has_choices(&self) -> bool {
+        !self.free.is_empty()
+            || self.estimate.is_some()
+            || self
+                .variants
+                .iter()
+                .any(|variant| variant.role == Role::Whole)
+    }
+
+    /// Whether a pass has a target of this name.
+    pub(super) fn fills(&self, target: &str) -> bool {
+        self.passes.iter().any(|pass| pass.target(target).is_some())
     }
 
     /// Each with its index.
@@ -188,4 +176,9 @@ impl Exercise {
     pub fn lesson(&self) -> Result<String> {
         self.files.own().text("README.md")
     }
+}
+
+/// Whether every exercise supplies a uniform or an attribute of this name.
+pub fn is_standard(name: &str) -> bool {
+    STANDARD.uniforms.contains_key(name) || STANDARD.attributes.contains_key(name)
 }

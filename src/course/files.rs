@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
 use serde::de::DeserializeOwned;
 
@@ -98,6 +98,11 @@ impl Files {
 
     pub fn has(&self, path: &str) -> bool {
         self.holder(path).is_some()
+    }
+
+    pub(super) fn must_have(&self, path: &str) -> Result<()> {
+        ensure!(self.has(path), "{} does not exist", self.describe(path));
+        Ok(())
     }
 
     /// Where the file is on disk, unless it is embedded or missing.

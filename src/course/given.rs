@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use anyhow::Result;
 
 use super::{Exercise, MeshSource, Setting, Uniform};
-use crate::shader::{SourceFile, Stage};
+use crate::shader::SourceFile;
 
 impl Exercise {
     /// A given stage or a host, and the files that it includes.
@@ -20,8 +20,10 @@ impl Exercise {
     pub fn given_shaders(&self) -> Result<Vec<SourceFile>> {
         let mut files = Vec::new();
         for pass in &self.passes {
-            let stages = Stage::ALL.into_iter().filter_map(|stage| pass.given(stage));
-            for path in stages.chain(pass.hosts.values().map(String::as_str)) {
+            for path in pass
+                .given_paths()
+                .chain(pass.hosts.values().map(String::as_str))
+            {
                 let (file, includes) = self.given(path)?;
                 files.extend(includes.into_iter().chain([file]));
             }
@@ -48,15 +50,16 @@ impl Exercise {
             .objects
             .iter()
             .map(|o| &o.set)
-            .chain(self.views.iter().map(|v| &v.set));
+            .chain(self.views.iter().map(|v| &v.set))
+            .chain(self.passes.iter().map(|p| &p.set));
         for setting in sets.flat_map(|set| set.values()) {
             if let Setting::Path(path) = setting {
                 note(path);
             }
         }
         for uniform in self.uniforms.values() {
-            if let Uniform::Texture { path, .. } = uniform {
-                note(path);
+            if let Uniform::Texture(texture) = uniform {
+                texture.paths().for_each(|path| note(path));
             }
         }
         let mut paths = paths.into_inner();

@@ -1,18 +1,20 @@
-//! Turns a manifest into an exercise, or says which of its rules it breaks.
+//! Turns a manifest into an exercise, or says which of its rules it breaks, and where.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::camera::{check_eye, check_fov};
 use super::manifest::{self, Manifest, UvOrigin};
+use super::misuse::{Document, Under, located, require};
+use super::uniform_table::by_path;
 use super::{
-    Binding, CourseManifest, Draw, Exercise, Files, MeshSource, Object, PLAYGROUND, Pass, Role,
-    Setting, StageFile, Uniform, Variant, View, check_name, parse_toml,
+    Binding, CourseManifest, Draw, Exercise, Files, FreeConstant, MeshSource, Object, PLAYGROUND,
+    Pass, Role, Setting, Uniform, Variant, View, check_name, free, parse_toml,
 };
 use crate::scene::Camera;
-use crate::shader::Stage;
-use crate::verdict::limits::{IMAGE_SIDE, TARGETS};
+use crate::verdict::limits::IMAGE_SIDE;
 
 const GRID_CELLS: u32 = 2048;
 const DEFAULT_FOV_DEGREES: f32 = 40.0;
@@ -30,21 +32,36 @@ impl Exercise {
         );
         let mut manifest: Manifest = parse_toml(&path, &text)?;
         let mut definition = parse_toml::<toml::Table>(&path, &text)?.to_string();
+        let mut documents = vec![Document {
+            path,
+            text,
+            within: Vec::new(),
+        }];
+        manifest.uniforms = by_path(manifest.uniforms);
         for set in manifest.uses.clone() {
-            let shared = course.shared.get(&set).cloned();
-            let shared =
-                shared.with_context(|| format!("{path}: course.toml has no [shared.{set}]"))?;
+            let shared = course
+                .shared
+                .get(&set)
+                .cloned()
+                .with_context(|| format!("course.toml has no [shared.{set}]"));
+            let shared = shared
+                .under("use")
+                .map_err(|error| located(error, &documents))?;
             definition += &serde_json::to_string(&shared)?;
             manifest.attributes = shared
                 .attributes
                 .into_iter()
                 .chain(manifest.attributes)
                 .collect();
-            manifest.uniforms = shared
-                .uniforms
+            manifest.uniforms = by_path(shared.uniforms)
                 .into_iter()
                 .chain(manifest.uniforms)
                 .collect();
+            documents.push(Document {
+                path: files.describe("course.toml"),
+                text: files.text("course.toml")?,
+                within: vec!["shared".to_owned(), set],
+            });
         }
         let exercise = Exercise {
             name: name.to_owned(),
@@ -53,7 +70,7 @@ impl Exercise {
             definition,
             ..without_parts(&manifest, files)
         };
-        with_parts(exercise, manifest).context(path)
+        with_parts(exercise, &manifest).map_err(|error| located(error, &documents))
     }
 
     /// The same objects, drawn by a pass whose targets hold their meshes' own normals and UVs.
@@ -62,8 +79,8 @@ impl Exercise {
         let manifest: Manifest = parse_toml(path, &self.files.text(path)?)?;
         let passes = manifest
             .passes
-            .into_iter()
-            .map(|written| pass(self, written));
+            .iter()
+            .map(|written| Pass::load(self, &manifest, written.clone()));
         Ok(Exercise {
             passes: passes.collect::<Result<_>>()?,
             attributes: manifest.attributes,
@@ -91,188 +108,235 @@ fn without_parts(manifest: &Manifest, files: Files) -> Exercise {
         attributes: manifest.attributes.clone(),
         uniforms: manifest.uniforms.clone(),
         bindings: BTreeMap::new(),
+        cameras: manifest.cameras.clone(),
         objects: Vec::new(),
         views: Vec::new(),
         variants: Vec::new(),
         steps: Vec::new(),
+        free: Vec::new(),
+        estimate: manifest.estimate,
         definition: String::new(),
         hash: OnceLock::new(),
     }
 }
 
+/// Reads each table of an array. An error names the table by `subject`.
+fn each<W, T>(
+    key: &str,
+    tables: &[W],
+    subject: impl Fn(usize, &W) -> String,
+    mut read: impl FnMut(usize, &W) -> Result<T>,
+) -> Result<Vec<T>> {
+    let one = |(at, table)| {
+        read(at, table)
+            .under(at)
+            .under(key)
+            .with_context(|| subject(at, table))
+    };
+    tables.iter().enumerate().map(one).collect()
+}
+
 /// Each part is checked against those before it.
-fn with_parts(mut exercise: Exercise, manifest: Manifest) -> Result<Exercise> {
-    ensure!(!exercise.title.is_empty(), "`title` is missing");
-    ensure!(
+fn with_parts(mut exercise: Exercise, manifest: &Manifest) -> Result<Exercise> {
+    require(!exercise.title.is_empty(), "title", "`title` is missing")?;
+    require(
         (16..=IMAGE_SIDE).contains(&exercise.size),
-        "`size` must be from 16 to {IMAGE_SIDE}"
-    );
-    let threshold = exercise.threshold;
-    ensure!(
-        threshold > 0.0 && threshold < 1.0,
-        "`threshold` must be between 0 and 1"
-    );
-    let count = manifest.passes.len();
-    for (number, written) in (1..).zip(manifest.passes) {
-        let pass = pass(&exercise, written).with_context(|| format!("pass {number}"))?;
-        ensure!(
-            pass.targets.is_empty() == (number == count),
-            "every pass but the last needs `targets`, and the last has none"
+        "size",
+        format!("`size` must be from 16 to {IMAGE_SIDE}"),
+    )?;
+    require(
+        exercise.threshold > 0.0 && exercise.threshold < 1.0,
+        "threshold",
+        "`threshold` must be between 0 and 1",
+    )?;
+    for (name, camera) in &exercise.cameras {
+        camera
+            .check(&exercise)
+            .under(name)
+            .under("camera")
+            .with_context(|| format!("camera `{name}`"))?;
+    }
+    let numbered = |at: usize, _: &_| format!("pass {}", at + 1);
+    each("pass", &manifest.passes, numbered, |at, written| {
+        add_pass(&mut exercise, manifest, at, written)
+    })?;
+    require(
+        exercise.passes.iter().any(Pass::is_students),
+        "pass",
+        "no [[pass]] has a file under starter/",
+    )?;
+    for (name, written) in &exercise.uniforms {
+        uniform(&exercise, name, written)
+            .under(name)
+            .under("uniforms")?;
+    }
+    each("pass", &manifest.passes, numbered, |_, written| {
+        settings(&exercise, &written.set)
+    })?;
+    for (number, members) in &manifest.bindings {
+        let binding = binding(
+            &exercise,
+            number,
+            Binding {
+                members: members.clone(),
+            },
         );
-        let has_objects = pass.draw == Draw::Screen || !manifest.objects.is_empty();
-        ensure!(
-            has_objects,
-            "pass {number} draws objects, and there is no [[object]]"
-        );
-        exercise.passes.push(pass);
+        exercise
+            .bindings
+            .extend([binding.under(number).under("bindings")?]);
     }
-    let students = exercise
-        .passes
-        .iter()
-        .filter(|pass| pass.is_students())
-        .count();
-    ensure!(
-        students == 1,
-        "exactly one [[pass]] must have files under starter/, and {students} do"
-    );
-    uniforms(&exercise)?;
-    for (number, members) in manifest.bindings {
-        let parsed = number
-            .parse()
-            .ok()
-            .with_context(|| format!("`{number}` in [bindings] is not a number"))?;
-        let binding =
-            binding(&exercise, Binding { members }).with_context(|| format!("binding {number}"))?;
-        exercise.bindings.insert(parsed, binding);
-    }
-    for written in &manifest.objects {
-        let object =
-            object(&exercise, written).with_context(|| format!("object `{}`", written.name))?;
-        exercise.objects.push(object);
-    }
+    exercise.objects = each(
+        "object",
+        &manifest.objects,
+        |_, written| format!("object `{}`", written.name),
+        |_, written| object(&exercise, written),
+    )?;
     ensure!(
         !manifest.views.is_empty(),
         "there is no [[view]], so nothing could be graded"
     );
-    distinct("a view", manifest.views.iter().map(|view| &view.name))?;
-    for written in &manifest.views {
-        let view = view(&exercise, written, &manifest.objects)
-            .with_context(|| format!("view `{}`", written.name))?;
-        exercise.views.push(view);
-    }
     distinct(
+        "view",
+        "a view",
+        manifest.views.iter().map(|view| &view.name),
+    )?;
+    exercise.views = each(
+        "view",
+        &manifest.views,
+        |_, written| format!("view `{}`", written.name),
+        |_, written| view(&exercise, written, manifest),
+    )?;
+    exercise.steps = each(
+        "step",
+        &manifest.steps,
+        |_, written| format!("step `{}`", written.name),
+        |at, _| step(&exercise, &manifest.steps[..=at]),
+    )?;
+    exercise.free = each(
+        "free",
+        &manifest.free,
+        |_, written| format!("free constant `{}`", written.name),
+        |_, written| free_constant(&exercise, written),
+    )?;
+    estimate(&exercise).under("estimate")?;
+    distinct(
+        "variant",
         "a variant",
         manifest.variants.iter().map(|variant| &variant.name),
     )?;
-    for (at, step) in manifest.steps.iter().enumerate() {
-        let name = &step.name;
-        ensure!(!name.trim().is_empty(), "a step has no `name`");
-        ensure!(
-            manifest.steps[..at].iter().all(|other| other.name != *name),
-            "two steps are named `{name}`"
-        );
-        ensure!(
-            step.weight
-                .is_none_or(|weight| weight > 0.0 && weight.is_finite()),
-            "step `{name}`: `weight` must be above 0"
-        );
-    }
-    exercise.steps = manifest.steps;
-    for written in manifest.variants {
-        let subject = format!("variant `{}`", written.name);
-        add_variant(&mut exercise, written).context(subject)?;
-    }
+    each(
+        "variant",
+        &manifest.variants,
+        |_, written| format!("variant `{}`", written.name),
+        |_, written| add_variant(&mut exercise, written.clone()),
+    )?;
     Ok(exercise)
 }
 
-fn pass(exercise: &Exercise, mut written: manifest::Pass) -> Result<Pass> {
-    if written.draw == Draw::Screen {
-        written
-            .vertex
-            .get_or_insert("shaders/screen.vert".to_owned());
-    }
-    let mut stages = BTreeMap::new();
-    for (stage, path) in
-        Stage::ALL
-            .into_iter()
-            .zip([written.vertex, written.geometry, written.fragment])
-    {
-        let Some(path) = path else {
-            ensure!(stage == Stage::Geometry, "it has no `{}`", stage.name());
-            continue;
-        };
-        exists(exercise, &path)?;
-        let file = match path.strip_prefix("starter/") {
-            Some(name) => StageFile::Students {
-                name: name.to_owned(),
-                hand_in: written.hand_in.remove(&stage).unwrap_or_default(),
-            },
-            None => StageFile::Given(path),
-        };
-        stages.insert(stage, file);
-    }
-    written
-        .host
-        .values()
-        .try_for_each(|path| exists(exercise, path))?;
+fn add_pass(
+    exercise: &mut Exercise,
+    manifest: &Manifest,
+    at: usize,
+    written: &manifest::Pass,
+) -> Result<()> {
+    let pass = Pass::load(exercise, manifest, written.clone())?;
+    let message = "every pass but the last needs `targets` or `depth`, and the last has none";
+    require(
+        pass.draws_picture() == (at + 1 == manifest.passes.len()),
+        "targets",
+        message,
+    )?;
     ensure!(
-        written.targets.len() <= TARGETS as usize,
-        "it has over {TARGETS} targets"
+        pass.draw == Draw::Screen || !manifest.objects.is_empty(),
+        "it draws objects, and there is no [[object]]"
     );
-    Ok(Pass {
-        stages,
-        hosts: written.host,
-        draw: written.draw,
-        targets: written.targets,
-    })
-}
-
-fn uniforms(exercise: &Exercise) -> Result<()> {
-    for (name, uniform) in &exercise.uniforms {
-        match uniform {
-            Uniform::Texture { path, .. } => exists(exercise, path)?,
-            Uniform::Target(target) => {
-                let filled = exercise
-                    .passes
-                    .iter()
-                    .any(|pass| pass.targets.contains(target));
-                ensure!(
-                    filled,
-                    "`{name}` reads the target `{target}`, which no pass fills"
-                );
-            }
-            _ => {}
-        }
+    exercise.passes.push(pass);
+    let files = exercise.student_files();
+    for (at, file) in files.iter().enumerate() {
+        let is_first = files[..at].iter().all(|other| other.name != file.name);
+        require(
+            is_first,
+            file.slot.stage.name(),
+            format!(
+                "starter/{} is named twice; each use needs a file of its own",
+                file.name
+            ),
+        )?;
     }
     Ok(())
 }
 
-fn binding(exercise: &Exercise, binding: Binding) -> Result<Binding> {
+fn uniform(exercise: &Exercise, name: &str, uniform: &Uniform) -> Result<()> {
+    match uniform {
+        Uniform::Texture(texture) => _ = exercise.files.texture_size(texture)?,
+        Uniform::Target(target) => ensure!(
+            exercise.fills(target),
+            "`{name}` reads the target `{target}`, which no pass fills"
+        ),
+        Uniform::SizeOf(other) => ensure!(
+            matches!(
+                exercise.uniform(other),
+                Some(Uniform::Texture(_) | Uniform::Target(_))
+            ),
+            "`{name}` is the size of `{other}`, and [uniforms] has no such texture or target"
+        ),
+        Uniform::Matrix {
+            camera: Some(camera),
+            ..
+        } => exercise.must_have_camera(camera)?,
+        _ => {}
+    }
+    Ok(())
+}
+
+fn binding(exercise: &Exercise, number: &str, binding: Binding) -> Result<(u32, Binding)> {
+    let parsed = number
+        .parse()
+        .ok()
+        .with_context(|| format!("`{number}` in [bindings] is not a number"))?;
     for member in &binding.members {
-        let uniform = exercise.uniform(&member.name);
-        let uniform = uniform.with_context(|| format!("[uniforms] has no `{}`", member.name))?;
+        let (name, ty) = (&member.name, &member.ty);
+        let uniform = exercise
+            .uniform(name)
+            .with_context(|| format!("binding {number}: [uniforms] has no `{name}`"))?;
         ensure!(
-            uniform.types().contains(&member.ty.as_str()),
-            "`{}` cannot be a {}",
-            member.name,
-            member.ty
+            uniform.types().contains(&ty.as_str()),
+            "binding {number}: `{name}` cannot be a {ty}"
         );
     }
-    Ok(binding)
+    Ok((parsed, binding))
 }
 
 fn object(exercise: &Exercise, written: &manifest::Object) -> Result<Object> {
-    let mesh = match (&written.mesh, written.grid) {
-        (Some(path), None) => exists(exercise, path).map(|()| MeshSource::File(path.clone()))?,
-        (None, Some(cells @ ..=GRID_CELLS)) => MeshSource::Grid(cells),
-        (None, Some(_)) => bail!("`grid` is over {GRID_CELLS}"),
-        _ => bail!("it needs either `mesh` or `grid`"),
+    let mesh = match (&written.mesh, written.grid, written.sphere) {
+        (Some(path), None, None) => {
+            exercise.files.must_have(path).under("mesh")?;
+            MeshSource::File(path.clone())
+        }
+        (None, Some(cells), None) => {
+            require(
+                cells <= GRID_CELLS,
+                "grid",
+                format!("`grid` is over {GRID_CELLS}"),
+            )?;
+            MeshSource::Grid(cells)
+        }
+        (None, None, Some(cells)) => {
+            require(
+                (4..=GRID_CELLS).contains(&cells),
+                "sphere",
+                format!("`sphere` must be from 4 to {GRID_CELLS}"),
+            )?;
+            MeshSource::Sphere(cells)
+        }
+        _ => bail!("it needs either `mesh`, `grid` or `sphere`"),
     };
     let world_from_model = written.world_from_model();
-    ensure!(
+    require(
         world_from_model.determinant().is_normal(),
-        "`scale` must not be 0"
-    );
+        "scale",
+        "`scale` must not be 0",
+    )?;
     Ok(Object {
         mesh,
         world_from_model,
@@ -280,28 +344,15 @@ fn object(exercise: &Exercise, written: &manifest::Object) -> Result<Object> {
     })
 }
 
-fn view(
-    exercise: &Exercise,
-    written: &manifest::View,
-    objects: &[manifest::Object],
-) -> Result<View> {
-    ensure!(
+fn view(exercise: &Exercise, written: &manifest::View, manifest: &Manifest) -> Result<View> {
+    require(
         written.points > 0.0 && written.points.is_finite(),
-        "`points` must be over 0"
-    );
-    ensure!(
-        written.eye.distance(written.target).is_normal(),
-        "`eye` and `target` must differ"
-    );
+        "points",
+        "`points` must be over 0",
+    )?;
+    check_eye(written.eye, written.target)?;
     let fov_degrees = written.fov.unwrap_or(DEFAULT_FOV_DEGREES);
-    ensure!(
-        fov_degrees > 0.0 && fov_degrees < 180.0,
-        "`fov` must be between 0 and 180"
-    );
-    let index_of = |name: &String| {
-        let found = objects.iter().position(|object| object.name == *name);
-        found.with_context(|| format!("there is no object `{name}`"))
-    };
+    check_fov(fov_degrees)?;
     Ok(View {
         name: written.name.clone(),
         points: written.points,
@@ -313,8 +364,8 @@ fn view(
         },
         time: written.time,
         objects: match &written.objects {
-            Some(names) => names.iter().map(index_of).collect::<Result<_>>()?,
-            None => (0..objects.len()).collect(),
+            Some(names) => manifest.object_indices(names).under("objects")?,
+            None => (0..manifest.objects.len()).collect(),
         },
         set: settings(exercise, &written.set)?,
     })
@@ -324,9 +375,101 @@ fn settings(
     exercise: &Exercise,
     set: &BTreeMap<String, Setting>,
 ) -> Result<BTreeMap<String, Setting>> {
-    set.iter()
-        .try_for_each(|(name, value)| exercise.check_setting(name, value))?;
+    for (name, value) in set {
+        exercise
+            .check_setting(name, value)
+            .under(name)
+            .under("set")?;
+    }
     Ok(set.clone())
+}
+
+/// The last of `so_far`.
+fn step(exercise: &Exercise, so_far: &[manifest::Step]) -> Result<manifest::Step> {
+    let (step, earlier) = so_far.split_last().context("there is no step")?;
+    require(!step.name.trim().is_empty(), "name", "a step has no `name`")?;
+    require(
+        earlier.iter().all(|other| other.name != step.name),
+        "name",
+        format!("two steps are named `{}`", step.name),
+    )?;
+    require(
+        step.weight
+            .is_none_or(|weight| weight > 0.0 && weight.is_finite()),
+        "weight",
+        "`weight` must be above 0",
+    )?;
+    let is_students = |number: usize| exercise.student_passes().any(|pass| pass + 1 == number);
+    require(
+        step.pass.is_none_or(is_students),
+        "pass",
+        "`pass` must be the number, from 1, of a pass that the student writes",
+    )?;
+    Ok(step.clone())
+}
+
+fn free_constant(exercise: &Exercise, written: &FreeConstant) -> Result<FreeConstant> {
+    let ([low, high], mut free) = (written.range, written.clone());
+    require(
+        low < high && (high - low).is_finite(),
+        "range",
+        "`range` must be the least value, and then a greater one",
+    )?;
+    require(
+        exercise.estimate.is_none() || low > 0.0,
+        "range",
+        "with [estimate], a free constant is a size, and must be over 0",
+    )?;
+    ensure!(
+        exercise.passes.last().is_some_and(Pass::is_students),
+        "only the last pass can have free constants, and it is not the student's"
+    );
+    if exercise.pack_seed.is_none() {
+        require(
+            free.value.is_empty(),
+            "value",
+            "`value` is taken from the solution",
+        )?;
+        let mut solution = exercise.solution()?;
+        solution
+            .slots
+            .retain(|slot, _| slot.pass + 1 == exercise.passes.len());
+        free.value = free::value_in(&solution, &free.constant)
+            .context("in the last pass")
+            .under("constant")?;
+    }
+    let is_inside =
+        !free.value.is_empty() && free.value.iter().all(|value| (low..=high).contains(value));
+    require(
+        is_inside,
+        "range",
+        format!(
+            "the solution's own value, {:?}, lies outside `range`",
+            free.value
+        ),
+    )?;
+    Ok(free)
+}
+
+fn estimate(exercise: &Exercise) -> Result<()> {
+    let Some(estimate) = exercise.estimate else {
+        return Ok(());
+    };
+    require(
+        (1..=exercise.size / 4).contains(&estimate.scale),
+        "scale",
+        "`scale` must be from 1 to a quarter of `size`",
+    )?;
+    require(
+        estimate.tolerance > 0.0 && estimate.tolerance < 1.0,
+        "tolerance",
+        "`tolerance` must be between 0 and 1",
+    )?;
+    require(
+        estimate.slack > 1.0 && estimate.slack <= 4.0,
+        "slack",
+        "`slack` must be over 1, and at most 4",
+    )
 }
 
 fn add_variant(exercise: &mut Exercise, written: manifest::Variant) -> Result<()> {
@@ -336,43 +479,45 @@ fn add_variant(exercise: &mut Exercise, written: manifest::Variant) -> Result<()
         feedback,
         edits,
         mask,
+        whole,
     } = written;
+    require(
+        !(mask && whole),
+        "whole",
+        "it takes `mask` or `whole`, and not both",
+    )?;
     let role = match credit {
         Some(1.0) if mask => Role::Mask,
+        Some(1.0) if whole => Role::Whole,
         Some(1.0) => Role::Accepted,
         Some(credit) if !(0.0..1.0).contains(&credit) => bail!("`credit` must be from 0 to 1"),
         _ if feedback.is_empty() => {
             bail!("a mistake needs `feedback`, and a right variant `credit = 1`")
         }
         _ if mask => bail!("`mask` needs a credit of 1"),
+        _ if whole => bail!("`whole` needs a credit of 1"),
         _ => Role::Mistake { credit, feedback },
     };
     let is_packed = exercise.pack_seed.is_some();
     ensure!(is_packed || !edits.is_empty(), "`edits` is missing");
     exercise.variants.push(Variant { name, role, edits });
     if !is_packed {
-        exercise.variant(&[exercise.variants.len() - 1])?;
+        exercise
+            .variant(&[exercise.variants.len() - 1])
+            .under("edits")?;
     }
     Ok(())
 }
 
-fn exists(exercise: &Exercise, path: &str) -> Result<()> {
-    ensure!(
-        exercise.files.has(path),
-        "{} does not exist",
-        exercise.files.describe(path)
-    );
-    Ok(())
-}
-
-fn distinct<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Result<()> {
+fn distinct<'a>(key: &str, what: &str, names: impl Iterator<Item = &'a String>) -> Result<()> {
     let mut seen = Vec::new();
-    for name in names {
-        check_name(what, name)?;
-        ensure!(
+    for (at, name) in names.enumerate() {
+        let is_new = require(
             !seen.contains(&name),
-            "`{name}` is the name of {what} twice"
+            "name",
+            format!("`{name}` is the name of {what} twice"),
         );
+        check_name(what, name).and(is_new).under(at).under(key)?;
         seen.push(name);
     }
     Ok(())

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Context, Result};
 use glam::{EulerRot, Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::bindings::Member;
-use super::{Setting, Uniform};
+use super::{Estimate, FreeConstant, NamedCamera, Setting, Target, Uniform};
+use crate::scene::Vertex;
 use crate::shader::Stage;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -63,6 +65,20 @@ pub struct Manifest {
     pub variants: Vec<Variant>,
     #[serde(rename = "step")]
     pub steps: Vec<Step>,
+    #[serde(rename = "camera")]
+    pub cameras: BTreeMap<String, NamedCamera>,
+    pub free: Vec<FreeConstant>,
+    pub estimate: Option<Estimate>,
+}
+
+impl Manifest {
+    pub fn object_indices(&self, names: &[String]) -> Result<Vec<usize>> {
+        let index_of = |name: &String| {
+            let found = self.objects.iter().position(|object| object.name == *name);
+            found.with_context(|| format!("there is no object `{name}`"))
+        };
+        names.iter().map(index_of).collect()
+    }
 }
 
 impl Default for Manifest {
@@ -84,6 +100,9 @@ impl Default for Manifest {
             views: Vec::new(),
             variants: Vec::new(),
             steps: Vec::new(),
+            cameras: BTreeMap::new(),
+            free: Vec::new(),
+            estimate: None,
         }
     }
 }
@@ -96,7 +115,7 @@ pub enum UvOrigin {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Stream {
     Position,
     Normal,
@@ -104,18 +123,67 @@ pub enum Stream {
     Binormal,
     Uv,
     Color,
+    /// These three have a w of 0.
+    NormalDirection,
+    TangentDirection,
+    BinormalDirection,
+}
+
+impl Stream {
+    pub fn of(self, vertex: &Vertex) -> &[f32] {
+        match self {
+            Stream::Position => &vertex.position,
+            Stream::Normal | Stream::NormalDirection => &vertex.normal,
+            Stream::Tangent | Stream::TangentDirection => &vertex.tangent,
+            Stream::Binormal | Stream::BinormalDirection => &vertex.binormal,
+            Stream::Uv => &vertex.uv,
+            Stream::Color => &vertex.color,
+        }
+    }
+
+    /// Its fourth component, where the vertex has none.
+    pub fn w(self) -> f32 {
+        f32::from(!matches!(
+            self,
+            Stream::NormalDirection | Stream::TangentDirection | Stream::BinormalDirection
+        ))
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Pass {
-    pub vertex: Option<String>,
-    pub geometry: Option<String>,
-    pub fragment: Option<String>,
+    pub vertex: Option<Paths>,
+    pub control: Option<Paths>,
+    pub evaluation: Option<Paths>,
+    pub geometry: Option<Paths>,
+    pub fragment: Option<Paths>,
     pub draw: Draw,
-    pub targets: Vec<String>,
+    pub targets: Vec<Target>,
+    pub depth: Option<Target>,
+    pub size: Option<[u32; 2]>,
+    pub scale: Option<f32>,
+    pub camera: Option<String>,
+    pub objects: Option<Vec<String>>,
+    pub set: BTreeMap<String, Setting>,
     pub host: BTreeMap<Stage, String>,
     pub hand_in: BTreeMap<Stage, Vec<String>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a file, or a list of files")]
+pub enum Paths {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Paths {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Paths::One(path) => std::slice::from_ref(path),
+            Paths::Several(paths) => paths,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -132,6 +200,7 @@ pub struct Object {
     pub name: String,
     pub mesh: Option<String>,
     pub grid: Option<u32>,
+    pub sphere: Option<u32>,
     position: Vec3,
     rotation: Vec3,
     scale: Option<Scale>,
@@ -188,6 +257,8 @@ pub struct Variant {
     pub edits: Vec<Edit>,
     #[serde(default)]
     pub mask: bool,
+    #[serde(default)]
+    pub whole: bool,
 }
 
 /// A part of the task that earns its own points.
@@ -198,6 +269,8 @@ pub struct Step {
     /// The variable, function or output of the solution that holds its result.
     pub value: String,
     pub weight: Option<f64>,
+    /// From 1. Without it, the student's last.
+    pub pass: Option<usize>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -2,15 +2,21 @@
 
 mod answers;
 mod bindings;
+mod camera;
 mod exercise;
 mod files;
+mod free;
 mod given;
 mod lesson;
 mod load;
 mod manifest;
+mod misuse;
+mod pass;
 mod setup;
 mod slots;
+mod texture;
 mod uniform;
+mod uniform_table;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -19,16 +25,22 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, bail, ensure};
 
 pub use bindings::Binding;
-pub use exercise::{Exercise, MeshSource, Object, Pass, Role, StageFile, Variant, View};
+pub use camera::NamedCamera;
+pub use exercise::{Exercise, MeshSource, Object, Role, Variant, View, is_standard};
 pub use files::{Files, parse_toml};
-pub use manifest::{CourseManifest, Draw, Stream};
+pub use free::{Estimate, FreeConstant};
+pub use manifest::{CourseManifest, Draw, Step, Stream};
+pub use pass::{Pass, StageFile};
 pub use setup::{Setting, Setup};
-pub use uniform::{Space, TextureFormat, Uniform};
+pub use texture::{Target, TargetFormat, TextureFile, TextureFormat};
+pub use uniform::{Space, Uniform};
 
 use crate::verdict::nearest;
 
 /// The version of `course.toml` and every manifest under it.
 pub const FORMAT: u32 = 1;
+/// That of a pack, which keeps its frames in one file for each view. Packs of format 1 have PNGs.
+pub const PACK_FORMAT: u32 = 2;
 /// The exercise that a lone shader runs in. Every course has it, and none lists it.
 pub const PLAYGROUND: &str = "playground";
 
@@ -49,14 +61,15 @@ impl Course {
         let folder = given.as_deref().map(locate).transpose()?;
         let files = Files::of_course(folder.as_deref(), given.as_deref());
         let (path, text) = (files.describe("course.toml"), files.text("course.toml")?);
-        let format = parse_toml::<toml::Table>(&path, &text)?
-            .get("format")
-            .cloned();
-        if let Some(format) = format
-            .and_then(|f| f.as_integer())
-            .filter(|f| *f != i64::from(FORMAT))
-        {
-            bail!("{path} has format {format}, and this shadergym reads format {FORMAT}");
+        let table: toml::Table = parse_toml(&path, &text)?;
+        let latest = if table.contains_key("pack_seed") {
+            PACK_FORMAT
+        } else {
+            FORMAT
+        };
+        let format = table.get("format").and_then(toml::Value::as_integer);
+        if let Some(format) = format.filter(|format| !(1..=latest.into()).contains(format)) {
+            bail!("{path} has format {format}, and this shadergym reads format {latest}");
         }
         let course = Course {
             folder,

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{Exercise, Object, Uniform};
+use super::{Exercise, Object, Pass, Uniform};
 use crate::scene::Camera;
 use crate::verdict::nearest;
 
@@ -34,7 +34,9 @@ pub struct Setup {
 pub enum Setting {
     Number(f32),
     List(Vec<f32>),
+    /// Or the name of a target.
     Path(String),
+    Switch(bool),
 }
 
 impl Setting {
@@ -43,6 +45,8 @@ impl Setting {
             Setting::Number(number) => std::slice::from_ref(number),
             Setting::List(numbers) => numbers,
             Setting::Path(_) => &[],
+            Setting::Switch(true) => &[1.0],
+            Setting::Switch(false) => &[0.0],
         }
     }
 }
@@ -87,15 +91,19 @@ impl Exercise {
         })
     }
 
-    /// The uniform as `setup` has it, for one object or for a screen pass.
+    /// The uniform as `setup` has it, in one pass and for one object.
     pub fn uniform_in(
         &self,
         name: &str,
         setup: &Setup,
+        pass: Option<&Pass>,
         object: Option<&Object>,
     ) -> Option<Uniform> {
         let declared = self.uniform(name)?;
-        let setting = setup.set.get(name).or_else(|| object?.set.get(name));
+        let setting = pass
+            .and_then(|pass| pass.set.get(name))
+            .or(setup.set.get(name))
+            .or_else(|| object?.set.get(name));
         let mut uniform = setting
             .and_then(|s| declared.with(s).ok())
             .unwrap_or_else(|| declared.clone());
@@ -116,12 +124,24 @@ impl Exercise {
                 hint.unwrap_or_default()
             );
         };
-        if let Uniform::Texture { path, .. } = uniform
+        match uniform
             .with(setting)
             .map_err(|why| anyhow!("cannot set `{name}`: {why}"))?
-            && !self.files.has(&path)
         {
-            bail!("cannot set `{name}`: {path} does not exist");
+            Uniform::Texture(ref texture)
+                if let Some(path) = texture.paths().find(|path| !self.files.has(path)) =>
+            {
+                bail!("cannot set `{name}`: {path} does not exist")
+            }
+            Uniform::Texture(texture) if texture.is_cube => {
+                self.files
+                    .texture_size(&texture)
+                    .with_context(|| format!("cannot set `{name}`"))?;
+            }
+            Uniform::Target(target) if !self.fills(&target) => {
+                bail!("cannot set `{name}`: no pass fills `{target}`")
+            }
+            _ => {}
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Exercise, StageFile};
 use crate::shader::{Slot, SourceFile, Stage, Submission};
-use crate::verdict::{Finding, Kind};
+use crate::verdict::{Finding, Kind, listed};
 
 /// A file that the student writes.
 pub struct StudentFile<'a> {
@@ -15,37 +15,54 @@ pub struct StudentFile<'a> {
     pub hand_in: &'a [String],
 }
 
+impl StudentFile<'_> {
+    /// How well a file's name says that it is this one: 0 for not at all.
+    fn claim(&self, file: &SourceFile) -> usize {
+        let (name, own) = (file.base_name().to_lowercase(), self.name.to_lowercase());
+        let stem = own.split('.').next().unwrap_or_default();
+        match () {
+            _ if name == own => usize::MAX,
+            _ if self
+                .hand_in
+                .iter()
+                .any(|start| name.starts_with(&start.to_lowercase())) =>
+            {
+                usize::MAX - 1
+            }
+            _ if name.contains(stem) => stem.len(),
+            _ => 0,
+        }
+    }
+}
+
 impl Exercise {
     /// In the order in which they run.
     pub fn student_files(&self) -> Vec<StudentFile<'_>> {
         let mut files = Vec::new();
         for (pass, each) in self.passes.iter().enumerate() {
-            for (&stage, file) in &each.stages {
-                if let StageFile::Students { name, hand_in } = file {
-                    files.push(StudentFile {
-                        slot: Slot { pass, stage },
-                        name,
-                        hand_in,
-                    });
+            for (&stage, parts) in &each.stages {
+                for (part, file) in parts.iter().enumerate() {
+                    if let StageFile::Students { name, hand_in } = file {
+                        files.push(StudentFile {
+                            slot: Slot { pass, stage, part },
+                            name,
+                            hand_in,
+                        });
+                    }
                 }
             }
         }
         files
     }
 
-    /// The slot of a student's file of this stage, whether or not the exercise asks for one.
+    /// The slot of the last file of a stage in the student's last pass, whether or not it is theirs.
     pub fn slot(&self, stage: Stage) -> Slot {
-        Slot {
-            pass: self.student_pass_index(),
-            stage,
-        }
-    }
-
-    pub fn is_students(&self, slot: Slot) -> bool {
-        matches!(
-            self.passes[slot.pass].stages.get(&slot.stage),
-            Some(StageFile::Students { .. })
-        )
+        let pass = self.last_student_pass();
+        let part = self.passes[pass]
+            .stages
+            .get(&stage)
+            .map_or(0, |files| files.len() - 1);
+        Slot { pass, stage, part }
     }
 
     /// Gives each file its slot, leaving out those that another includes. It never guesses.
@@ -54,40 +71,33 @@ impl Exercise {
             .iter()
             .flat_map(|f| f.included().into_iter().filter(|name| *name != f.name))
             .collect();
-        let mut stages: BTreeMap<Slot, SourceFile> = BTreeMap::new();
+        let mut slots: BTreeMap<Slot, SourceFile> = BTreeMap::new();
         for file in files
             .into_iter()
             .filter(|file| !included.contains(&file.name))
         {
-            let Some(stage) = self.stage_of(&file) else {
-                return Err(format!(
-                    "the stage of {} is ambiguous: give it the extension .vert, .geom or .frag",
-                    file.name
-                ));
-            };
-            if let Some(other) = stages.get(&self.slot(stage)) {
+            let slot = self.slot_of(&file)?;
+            if let Some(other) = slots.get(&slot) {
                 return Err(format!(
                     "{} and {} are both {} stages",
                     other.name,
                     file.name,
-                    stage.name()
+                    slot.stage.name()
                 ));
             }
-            stages.insert(self.slot(stage), file);
+            slots.insert(slot, file);
         }
-        if stages.is_empty() {
+        if slots.is_empty() {
             return Err("there is no shader".to_owned());
         }
-        Ok(stages)
+        Ok(slots)
     }
 
     /// Notes each stage of a submission that the exercise did not ask for.
     pub fn replaced_stages(&self, submission: &Submission) -> Vec<Finding> {
         let note = |(&slot, file): (&Slot, &SourceFile)| {
-            let stage = slot.stage;
-            let given = self.passes[slot.pass]
-                .given(stage)
-                .and_then(|path| self.files.text(path).ok());
+            let (pass, stage) = (&self.passes[slot.pass], slot.stage);
+            let given = pass.given(slot).and_then(|path| self.files.text(path).ok());
             let verb = if given.is_some() {
                 "replaces the"
             } else {
@@ -97,59 +107,106 @@ impl Exercise {
                 "this file {verb} {} stage, which is not the student's to write",
                 stage.name()
             );
-            (!self.is_students(slot) && given != Some(file.text()))
+            (!pass.asks_for(stage) && given != Some(file.text()))
                 .then(|| Finding::new(Kind::Intake, message).in_file(&file.name))
         };
         submission.slots.iter().filter_map(note).collect()
     }
 
-    /// Notes each of the student's stages that a submission lacks.
+    /// Notes each of the student's files that a submission lacks.
     pub fn missing_stages(&self, submission: &Submission) -> Vec<Finding> {
-        let mut lacking = self.student_files();
-        lacking.retain(|file| !submission.slots.contains_key(&file.slot));
+        let wanted = self.student_files();
         let note = |file: &StudentFile| {
-            let message = format!(
-                "no {} stage was given, so the starter's {} is used",
-                file.slot.stage.name(),
-                file.name
-            );
+            let (stage, name) = (file.slot.stage, file.name);
+            let message = match wanted
+                .iter()
+                .filter(|other| other.slot.stage == stage)
+                .count()
+            {
+                1 => format!(
+                    "no {} stage was given, so the starter's {name} is used",
+                    stage.name()
+                ),
+                _ => format!("no {name} was given, so the starter's is used"),
+            };
             Finding::new(Kind::Intake, message)
         };
-        lacking.iter().map(note).collect()
+        wanted
+            .iter()
+            .filter(|file| !submission.slots.contains_key(&file.slot))
+            .map(note)
+            .collect()
+    }
+
+    /// Where several of the student's files have one stage, only the name tells them apart.
+    fn slot_of(&self, file: &SourceFile) -> Result<Slot, String> {
+        let wanted = self.student_files();
+        let shares_stage = |own: &StudentFile| {
+            wanted
+                .iter()
+                .filter(|other| other.slot.stage == own.slot.stage)
+                .count()
+                > 1
+        };
+        if let Some(same) = wanted
+            .iter()
+            .find(|own| shares_stage(own) && own.claim(file) == usize::MAX)
+        {
+            return Ok(same.slot);
+        }
+        let stage = self.stage_of(file);
+        let fits =
+            |own: &&StudentFile| stage.map_or(shares_stage(own), |stage| own.slot.stage == stage);
+        let fitting: Vec<_> = wanted.iter().filter(fits).collect();
+        let best = fitting.iter().map(|own| own.claim(file)).max();
+        let claimed: Vec<_> = fitting
+            .iter()
+            .filter(|own| Some(own.claim(file)) == best)
+            .collect();
+        match (stage, &claimed[..]) {
+            (_, [only]) => Ok(only.slot),
+            (Some(stage), []) => Ok(self.slot(stage)),
+            (None, []) => Err(format!(
+                "the stage of {} is ambiguous: give it the extension .vert, .geom or .frag",
+                file.name
+            )),
+            _ => {
+                let names: Vec<_> = fitting.iter().map(|own| own.name).collect();
+                Err(format!(
+                    "{} could be any of {}: give it one of those names",
+                    file.name,
+                    listed(&names)
+                ))
+            }
+        }
     }
 
     fn stage_of(&self, file: &SourceFile) -> Option<Stage> {
         let wanted = self.student_files();
-        let name = file.base_name().to_lowercase();
-        let named = wanted.iter().filter(|wanted| {
-            name == wanted.name.to_lowercase()
-                || wanted
-                    .hand_in
-                    .iter()
-                    .any(|h| name.starts_with(&h.to_lowercase()))
-        });
-        let named = match named.collect::<Vec<_>>()[..] {
+        let named = match wanted
+            .iter()
+            .filter(|own| own.claim(file) >= usize::MAX - 1)
+            .collect::<Vec<_>>()[..]
+        {
             [only] => Some(only.slot.stage),
             _ => None,
         };
         let only = match &wanted[..] {
-            [only] => Some(only.slot.stage),
+            [only] => Some(only.slot),
             _ => None,
         };
         // A host's guest is no whole stage, so its name and content say nothing about one.
-        let hosted = only.filter(|stage| {
-            self.passes[self.slot(*stage).pass]
-                .hosts
-                .contains_key(stage)
-        });
+        let hosted = only.filter(|slot| self.passes[slot.pass].hosts.contains_key(&slot.stage));
         let stated = if file.is_spirv() {
             Stage::of(file)
         } else {
             Stage::from_extension(&file.name)
         };
         let mixed = file.text().contains("gl_Position");
-        (stated.or(hosted).or_else(|| Stage::of(file)))
-            .or(named)
-            .or(only.filter(|_| !mixed))
+        (stated
+            .or(hosted.map(|slot| slot.stage))
+            .or_else(|| Stage::of(file)))
+        .or(named)
+        .or(only.filter(|_| !mixed).map(|slot| slot.stage))
     }
 }

@@ -1,14 +1,11 @@
 //! Runs a pass at points of a scene.
 
-use super::texture::Texture;
 use super::{Chunk, Pass, PassStage};
-use super::{LANES, Lanes, Machine, Mask, Patches, Scene, Shape, Triangle, VariableKind, cell};
-use crate::course::Stream;
+use super::{LANES, Lanes, Machine, Mask, Patches, Scene, Shape, Triangle};
 use crate::render::Source;
-use crate::scene::Vertex;
+use crate::scene::TextureData;
 use crate::shader::Stage;
 use anyhow::Result;
-use rspirv::spirv::BuiltIn;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -16,18 +13,18 @@ use std::rc::Rc;
 pub struct Bound {
     pub pass: Rc<Pass>,
     pub scene: Rc<Scene>,
-    textures: Rc<[Rc<Texture>]>,
+    textures: Rc<[Rc<TextureData>]>,
     /// For each stage, item and uniform.
     values: Vec<Vec<Vec<Vec<f32>>>>,
 }
 
-/// The machines of a pass at one chunk. The vertex stage's is left as the first corner ran it.
+/// The machines of a pass at one chunk. Each is left as the first corner ran it.
 #[derive(Clone)]
 pub struct Run {
     pub chunk: Chunk,
     pub machines: Vec<Machine>,
-    /// The vertex stage's outputs at each corner.
-    pub corners: [Vec<Lanes>; 3],
+    /// For each stage that runs once for each corner, its outputs there.
+    pub corners: Vec<[Vec<Lanes>; 3]>,
 }
 
 /// Hears of each node of each stage.
@@ -35,7 +32,7 @@ pub type PassObserver<'a> = &'a mut dyn FnMut(usize, usize, &Machine, Mask);
 
 impl Bound {
     pub fn new(pass: Rc<Pass>, scene: Rc<Scene>) -> Result<Bound> {
-        let mut textures = vec![Rc::new(Texture::plain([0.0, 0.0, 0.0, 1.0]))];
+        let mut textures = vec![Rc::new(TextureData::plain([0, 0, 0, 255]))];
         let (mut numbers, mut values) = (HashMap::new(), Vec::new());
         for stage in &pass.stages {
             let mut items = Vec::new();
@@ -91,7 +88,7 @@ impl Bound {
         let mut run = Run {
             chunk,
             machines: self.pass.stages.iter().map(machine).collect(),
-            corners: Default::default(),
+            corners: vec![Default::default(); self.pass.stages.len()],
         };
         (0..LANES).for_each(|lane| self.set_uniforms(&mut run, lane));
         run
@@ -143,12 +140,15 @@ impl Bound {
                 .interface
                 .geometry
                 .map_or(1, |geometry| geometry.invocations as usize);
+            let is_per_corner = stage.checked.stage < Stage::Geometry;
             run.machines[number].emitted.clear();
             // The first corner or invocation runs last, and so leaves its values.
-            for corner in (0..if number == 0 { 3 } else { invocations }).rev() {
+            for corner in (0..if is_per_corner { 3 } else { invocations }).rev() {
                 match stage.checked.stage {
                     Stage::Vertex => self.feed_vertex(run, corner),
-                    Stage::Geometry => self.feed_geometry(run, number, corner),
+                    Stage::Control | Stage::Evaluation | Stage::Geometry => {
+                        self.feed_triangle(run, number, corner)
+                    }
                     Stage::Fragment => self.feed_fragment(run, number, patches),
                 }
                 let machine = &mut run.machines[number];
@@ -161,14 +161,14 @@ impl Bound {
                     ),
                     None => machine.run(&stage.program, own, most_work, None),
                 };
-                if number == 0 {
+                if is_per_corner {
                     let outputs = stage
                         .program
                         .results
                         .iter()
                         .flat_map(|node| machine.value(&stage.program.nodes[*node], false));
-                    run.corners[corner].clear();
-                    run.corners[corner].extend(outputs);
+                    run.corners[number][corner].clear();
+                    run.corners[number][corner].extend(outputs);
                 }
             }
         }
@@ -184,6 +184,21 @@ impl Bound {
             most_work,
             observer,
         );
+    }
+
+    /// The first three outer levels of tessellation in one lane, and the first inner one.
+    pub fn levels(&self, run: &Run, lane: usize) -> [f32; 4] {
+        let Some(number) = self.pass.find(Stage::Control) else {
+            return [1.0; 4];
+        };
+        let stage = &self.pass.stages[number];
+        let level = |name: &str, at: usize| {
+            stage.output(name).map_or(0.0, |output| {
+                run.of_patch(number, stage.output_cells(output).start + at)[lane]
+            })
+        };
+        let [a, b, c] = [0, 1, 2].map(|at| level("gl_TessLevelOuter", at));
+        [a, b, c, level("gl_TessLevelInner", 0)]
     }
 
     /// Those that the geometry stage of this number has emitted in one lane.
@@ -205,116 +220,17 @@ impl Bound {
             .or(stated);
         run.machines[number].triangles(lane, most.unwrap_or(0))
     }
-
-    fn feed_vertex(&self, run: &mut Run, corner: usize) {
-        let (stage, cells) = (&self.pass.stages[0], &mut run.machines[0].cells);
-        let numbered = [BuiltIn::VertexId, BuiltIn::VertexIndex]
-            .map(|id| stage.program.builtin(id, VariableKind::Input).next());
-        for (lane, point) in run.chunk.iter().enumerate() {
-            let vertex =
-                &self.scene.items[point.item].part().vertices[point.corners[corner] as usize];
-            for (attribute, stream) in &stage.attributes {
-                let values = stream_of(vertex, *stream);
-                for (component, cell) in cells[attribute.range()].iter_mut().enumerate() {
-                    cell[lane] = values
-                        .get(component)
-                        .copied()
-                        .unwrap_or(f32::from(component == 3));
-                }
-            }
-            numbered
-                .iter()
-                .flatten()
-                .for_each(|id| cells[id.start as usize][lane] = cell(point.corners[corner] as i32));
-        }
-    }
-
-    fn feed_geometry(&self, run: &mut Run, number: usize, invocation: usize) {
-        run.machines[number].emitted.push((0, Vec::new()));
-        let (stage, cells) = (&self.pass.stages[number], &mut run.machines[number].cells);
-        for varying in &stage.varyings {
-            let written = self.pass.stages[0].output_cells(varying.output);
-            for (to, corner) in varying.cells.iter().zip(&run.corners) {
-                cells[to.range()]
-                    .iter_mut()
-                    .zip(&corner[written.clone()])
-                    .for_each(|(to, from)| *to = *from);
-            }
-        }
-        for id in stage
-            .program
-            .builtin(BuiltIn::InvocationId, VariableKind::Input)
-        {
-            cells[id.start as usize] = [cell(invocation as i32); LANES];
-        }
-        for id in stage
-            .program
-            .builtin(BuiltIn::PrimitiveId, VariableKind::Input)
-        {
-            cells[id.start as usize] = run.chunk.map(|point| cell(point.triangle as i32));
-        }
-    }
-
-    fn feed_fragment(&self, run: &mut Run, number: usize, patches: &[Patches]) {
-        let (stage, earlier) = (&self.pass.stages[number], &self.pass.stages[number - 1]);
-        let emitted: [_; LANES] = std::array::from_fn(|lane| {
-            (number > 1).then(|| {
-                self.triangles(run, 1, lane, patches)
-                    .get(run.chunk[lane].emitted)
-                    .copied()
-            })
-        });
-        let (before, own) = run.machines.split_at_mut(number);
-        let cells = &mut own[0].cells;
-        for varying in &stage.varyings {
-            for (to, from) in varying.cells[0]
-                .range()
-                .zip(earlier.output_cells(varying.output))
-            {
-                for (lane, point) in run.chunk.iter().enumerate() {
-                    let [a, b, c] = [0, 1, 2].map(|corner| match emitted[lane] {
-                        None => run.corners[corner][from][lane],
-                        Some(triangle) => triangle.map_or(0.0, |triangle| {
-                            before[1].emitted[triangle[corner]].1[from][lane]
-                        }),
-                    });
-                    let [u, v, w] = if varying.is_perspective {
-                        point.weights
-                    } else {
-                        point.screen_weights
-                    };
-                    cells[to][lane] = if varying.is_flat || a == b && b == c {
-                        c
-                    } else {
-                        u * a + v * b + w * c
-                    };
-                }
-            }
-        }
-        for &(builtin, _, at) in &stage.program.builtins {
-            for (lane, point) in run.chunk.iter().enumerate() {
-                let values = match builtin {
-                    BuiltIn::FragCoord => point.frag_coord,
-                    BuiltIn::FrontFacing => [f32::from(point.faces_front); 4],
-                    BuiltIn::PrimitiveId => [cell(point.triangle as i32); 4],
-                    _ => continue,
-                };
-                cells[at.range()]
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(cell, value)| cell[lane] = value);
-            }
-        }
-    }
 }
 
-fn stream_of(vertex: &Vertex, stream: Stream) -> &[f32] {
-    match stream {
-        Stream::Position => &vertex.position,
-        Stream::Normal => &vertex.normal,
-        Stream::Tangent => &vertex.tangent,
-        Stream::Binormal => &vertex.binormal,
-        Stream::Uv => &vertex.uv,
-        Stream::Color => &vertex.color,
+impl Run {
+    /// A cell of a control stage's outputs, from whichever invocation has written it.
+    pub(super) fn of_patch(&self, stage: usize, cell: usize) -> Lanes {
+        let written = |lane: usize| {
+            self.corners[stage]
+                .iter()
+                .map(|corner| corner[cell][lane])
+                .find(|value| value.to_bits() != 0)
+        };
+        std::array::from_fn(|lane| written(lane).unwrap_or(0.0))
     }
 }

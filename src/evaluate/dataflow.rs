@@ -55,8 +55,13 @@ impl Dataflow {
                 }
                 inputs.push(own);
             }
-            let is_root =
-                |output: &usize| number + 1 == pass.stages.len() || Some(*output) == stage.position;
+            let is_root = |output: &usize| {
+                number + 1 == pass.stages.len()
+                    || Some(*output) == stage.position
+                    || program.variables[program.outputs[*output].0]
+                        .name
+                        .starts_with("gl_TessLevel")
+            };
             roots.extend(
                 (0..program.results.len())
                     .filter(is_root)
@@ -79,6 +84,17 @@ impl Dataflow {
 
     pub fn number(&self, stage: usize, node: usize) -> usize {
         self.starts[stage] + node
+    }
+
+    /// For each node, whether it is one of `nodes` or depends on one.
+    pub fn ahead(&self, nodes: impl Iterator<Item = usize>) -> Vec<bool> {
+        let mut found = vec![false; self.inputs.len()];
+        nodes.for_each(|node| found[node] = true);
+        // A second round follows values round their loops.
+        for node in (0..found.len()).chain(0..found.len()) {
+            found[node] |= self.inputs[node].iter().any(|input| found[*input]);
+        }
+        found
     }
 
     /// For each node, whether one of `nodes` is it or depends on it. Without `around_loops`, only

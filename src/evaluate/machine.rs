@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::math::matrix_product;
-use super::texture::Texture;
-use super::{Cells, Node, Operation, Place, Program, cell, int};
+use super::{Cells, Node, Operation, Place, Program, int};
+use crate::scene::TextureData;
 
 /// Two quads of pixels.
 pub const LANES: usize = 8;
@@ -43,7 +43,7 @@ pub struct Machine {
     pub work: u64,
     /// Values that stand in for the results of some nodes, at every visit.
     pub given: Vec<(usize, Vec<Lanes>)>,
-    pub textures: Rc<[Rc<Texture>]>,
+    pub textures: Rc<[Rc<TextureData>]>,
     /// The lanes that wait at each node.
     waiting: Vec<(usize, Mask)>,
     scratch: Vec<Lanes>,
@@ -70,7 +70,7 @@ fn blend(to: &mut [Lanes], from: &[Lanes], mask: Mask) {
 }
 
 impl Machine {
-    pub(super) fn new(program: &Program, textures: Rc<[Rc<Texture>]>) -> Machine {
+    pub(super) fn new(program: &Program, textures: Rc<[Rc<TextureData>]>) -> Machine {
         let cells = vec![[0.0; LANES]; program.cells as usize];
         Machine {
             first: if program.loops.is_empty() {
@@ -159,11 +159,6 @@ impl Machine {
             stride * int(self.cells[index.start as usize][lane]).clamp(0, count as i32 - 1) as u32
         };
         (place.cells.start + place.indices.iter().zip(indices).map(offset).sum::<u32>()) as usize
-    }
-
-    pub fn texture(&self, sampler: Cells, lane: usize) -> &Texture {
-        &self.textures[(self.cells[sampler.start as usize][lane].to_bits() as usize)
-            .min(self.textures.len() - 1)]
     }
 
     /// Whether the node ends its block.
@@ -257,33 +252,6 @@ impl Machine {
                         .for_each(|(out, value)| out[lane] = value);
                 }
             }
-        }
-    }
-
-    fn read_texture(&self, node: &Node, lane: usize) -> [f32; 4] {
-        let texture = self.texture(node.arguments[0], lane);
-        let component = |argument: usize, at: u32| {
-            let cells = node.arguments.get(argument).filter(|cells| at < cells.len);
-            cells.map_or(0.0, |cells| self.cells[(cells.start + at) as usize][lane])
-        };
-        match node.operation {
-            Operation::Sample { projects } => {
-                let divisor = if projects {
-                    component(1, node.arguments[1].len - 1)
-                } else {
-                    1.0
-                };
-                let at = |axis: u32| {
-                    component(1, axis) / divisor * texture.size[axis as usize] as f32
-                        + int(component(2, axis)) as f32
-                };
-                texture.sample(at(0), at(1))
-            }
-            Operation::Fetch => {
-                let at = |axis| int(component(1, axis)).wrapping_add(int(component(2, axis)));
-                texture.fetch(at(0), at(1))
-            }
-            _ => [texture.size[0], texture.size[1], 1, 1].map(|side| cell(side as i32)),
         }
     }
 

@@ -6,11 +6,14 @@
 
 mod bound;
 mod dataflow;
+mod feeding;
+mod lookups;
 mod machine;
 mod math;
 mod pass;
 mod program;
 mod scene;
+mod tessellation;
 #[cfg(test)]
 mod tests;
 mod texture;

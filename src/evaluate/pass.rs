@@ -3,16 +3,20 @@
 use std::rc::Rc;
 
 use anyhow::Result;
+use glam::Vec3;
 use rspirv::spirv::{BuiltIn, Decoration};
 
-use super::{Cells, LANES, Program, Shape, VariableKind};
-use crate::course::{Exercise, Stream};
+use super::program::Detail;
+use super::{Cells, LANES, Node, Operation, Program, Shape, VariableKind};
+use crate::course::{Exercise, Stream, Uniform};
 use crate::render::UniformInput;
-use crate::shader::spirv::Variable;
+use crate::shader::spirv::{DataType, Variable};
 use crate::shader::{CheckedStage, Stage, unmangle, writer_of};
 
 pub struct Pass {
     pub stages: Vec<PassStage>,
+    /// It needs whole quads of pixels: for a derivative, or to choose among mipmaps.
+    pub has_derivatives: bool,
 }
 
 pub struct PassStage {
@@ -29,7 +33,7 @@ pub struct PassStage {
 pub struct Varying {
     pub variable: usize,
     pub output: usize,
-    /// For each vertex in a geometry stage, and else just one.
+    /// For each vertex in a stage that reads triangles, and else just one.
     pub(super) cells: Vec<Cells>,
     pub(super) is_flat: bool,
     pub(super) is_perspective: bool,
@@ -43,6 +47,8 @@ pub struct Point {
     /// The triangle's number in its mesh, and then among those that a geometry stage makes of it.
     pub triangle: u32,
     pub emitted: usize,
+    /// For each corner of a triangle that tessellation makes, its place in the patch.
+    pub in_patch: [Vec3; 3],
     /// Of the corners, with perspective and without.
     pub weights: [f32; 3],
     pub screen_weights: [f32; 3],
@@ -64,16 +70,36 @@ impl Pass {
             {
                 return Err("a geometry stage that emits no triangles".to_owned());
             }
+            if checked
+                .interface
+                .domain
+                .is_some_and(|domain| domain != "triangles")
+                || checked
+                    .interface
+                    .patch_vertices
+                    .is_some_and(|count| count != 3)
+            {
+                return Err("patches that are not triangles".to_owned());
+            }
+            if checked.stage == Stage::Geometry && joined.len() > 1 {
+                return Err("a geometry stage after tessellation".to_owned());
+            }
             let program = Rc::new(Program::new(&checked.module)?);
             joined.push(PassStage::new(exercise, checked, program, joined.last()));
         }
-        Ok(Pass { stages: joined })
+        let has_derivatives = joined
+            .iter()
+            .any(|stage| stage.program.has_derivatives() || stage.chooses_mipmaps(exercise));
+        Ok(Pass {
+            stages: joined,
+            has_derivatives,
+        })
     }
 
-    pub fn has_derivatives(&self) -> bool {
+    pub fn find(&self, stage: Stage) -> Option<usize> {
         self.stages
             .iter()
-            .any(|stage| stage.program.has_derivatives())
+            .position(|each| each.checked.stage == stage)
     }
 }
 
@@ -113,14 +139,12 @@ impl PassStage {
             let earlier = earlier?;
             let written =
                 earlier.checked.interface.outputs[writer_of(input, &earlier.checked.interface)?].id;
-            let (cells, count) = (
-                cells_of(input),
-                if checked.stage == Stage::Geometry {
-                    3
-                } else {
-                    1
-                },
-            );
+            let (cells, count) = match input.ty {
+                DataType::Array(_, count) if checked.stage.reads_triangles() && !input.is_patch => {
+                    (cells_of(input), count)
+                }
+                _ => (cells_of(input), 1),
+            };
             Some(Varying {
                 variable: program
                     .variables
@@ -131,7 +155,7 @@ impl PassStage {
                     .outputs
                     .iter()
                     .position(|(variable, _)| earlier.program.variables[*variable].id == written)?,
-                cells: (0..count)
+                cells: (0..count.min(3))
                     .map(|vertex| cells.part(vertex * cells.len / count, cells.len / count))
                     .collect(),
                 is_flat: input.interpolation.contains(&Decoration::Flat),
@@ -141,6 +165,7 @@ impl PassStage {
         let mut varyings: Vec<_> = interface.inputs.iter().filter_map(varying).collect();
         let gl_in: Vec<_> = program
             .builtin(BuiltIn::Position, VariableKind::Input)
+            .take(3)
             .collect();
         let holder = program.variables.iter().position(|variable| {
             gl_in
@@ -174,6 +199,24 @@ impl PassStage {
         }
     }
 
+    fn chooses_mipmaps(&self, exercise: &Exercise) -> bool {
+        let chooses = |node: &Node| {
+            let is_implicit = matches!(node.operation, Operation::Sample(how) if matches!(how.detail, Detail::Implicit | Detail::Biased));
+            let sampler = || self.supplied_name(self.program.nodes[node.sources[0]].place()?.cells);
+            is_implicit
+                && matches!(sampler().and_then(|name| exercise.uniform(&name)), Some(Uniform::Texture(file)) if file.has_mipmaps())
+        };
+        self.checked.stage == Stage::Fragment && self.program.nodes.iter().any(chooses)
+    }
+
+    /// The place among its outputs of the one of this name.
+    pub fn output(&self, name: &str) -> Option<usize> {
+        let is_it = |(variable, _): &(usize, Cells)| {
+            unmangle(&self.program.variables[*variable].name) == name
+        };
+        self.program.outputs.iter().position(is_it)
+    }
+
     /// Where an output lies among all the stage's outputs, laid end to end.
     pub fn output_cells(&self, output: usize) -> std::ops::Range<usize> {
         let lens = self
@@ -192,7 +235,7 @@ impl PassStage {
             .attributes
             .iter()
             .find(|(whole, _)| holds(whole))
-            .map(|(_, stream)| format!("{stream:?}"));
+            .map(|(_, stream)| format!("{stream:?}").replace("Direction", ""));
         stream.or_else(|| {
             self.uniforms
                 .iter()

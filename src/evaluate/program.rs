@@ -77,10 +77,10 @@ pub enum Operation {
     MatrixProduct {
         rows: u32,
     },
-    /// Its arguments are the sampler, the coordinates, and perhaps an offset in texels.
-    Sample {
-        projects: bool,
-    },
+    /// Its arguments are the sampler, the coordinates, what it compares with, those of its detail,
+    /// and perhaps an offset in texels.
+    Sample(Sampling),
+    /// Its arguments are the sampler, the texel, the level, and perhaps an offset.
     Fetch,
     TextureSize,
     Jump(usize),
@@ -97,6 +97,22 @@ pub enum Operation {
     EndPrimitive,
     /// A statement that an edit has taken out.
     Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sampling {
+    pub projects: bool,
+    pub compares: bool,
+    pub detail: Detail,
+}
+
+/// What chooses a texture's level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detail {
+    Implicit,
+    Biased,
+    Level,
+    Gradients,
 }
 
 /// A variable, or a part of one.

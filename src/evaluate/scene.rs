@@ -1,4 +1,4 @@
-//! What the graded views feed to the student's pass, in memory: meshes, values and textures.
+//! What the graded views feed to one pass, in memory: meshes, values and textures.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -6,23 +6,25 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::texture::Texture;
-use crate::course::{Exercise, Files, Setup, TextureFormat};
+use crate::course::{Exercise, Files, Setup};
 use crate::render::{
-    DrawPlan, ImageDescriptor, MeshDescriptor, Renderer, TextureSource, Value, load_mesh, plan,
-    texels,
+    DrawPlan, ImageDescriptor, MeshDescriptor, Renderer, TextureSource, Value, load_mesh,
+    load_texture, material_texture, plan,
 };
-use crate::scene::{Image, Model, Part};
+use crate::scene::{Model, Part, TextureData};
 use crate::shader::Submission;
 
 /// The meshes and images of one exercise, each loaded when it is first needed.
 #[derive(Default)]
 pub struct Resources {
     models: RefCell<HashMap<MeshDescriptor, Rc<Model>>>,
-    images: RefCell<HashMap<ImageDescriptor, Rc<Texture>>>,
+    images: RefCell<HashMap<ImageDescriptor, Rc<TextureData>>>,
 }
 
 pub struct Scene {
+    /// The number of the pass.
+    pub pass: usize,
+    /// That of the frame, whatever the size of the pass's own targets.
     pub size: [u32; 2],
     pub depth_test: bool,
     /// Those of all views in turn.
@@ -37,9 +39,9 @@ pub struct Item {
     pub draw: Rc<DrawPlan>,
     model: Rc<Model>,
     part: usize,
-    material: Option<Rc<Texture>>,
+    material: Option<Rc<TextureData>>,
     /// Those of the earlier passes of its view.
-    targets: Rc<Vec<Vec<Rc<Texture>>>>,
+    targets: Rc<Vec<Vec<Rc<TextureData>>>>,
 }
 
 impl Item {
@@ -49,16 +51,18 @@ impl Item {
 }
 
 impl Scene {
-    /// The driver draws the passes before the student's.
+    /// The driver draws the passes before the one of this number.
     pub fn new(
         renderer: &mut Renderer,
         exercise: &Exercise,
         work: &Submission,
+        pass: usize,
         setups: &[Setup],
+        size: [u32; 2],
         resources: Rc<Resources>,
     ) -> Result<Scene> {
-        let (size, pass) = ([exercise.size; 2], exercise.student_pass_index());
         let mut scene = Scene {
+            pass,
             size,
             depth_test: false,
             items: Vec::new(),
@@ -68,20 +72,13 @@ impl Scene {
         let mut materials = HashMap::new();
         for (view, (setup, earlier)) in setups
             .iter()
-            .zip(renderer.earlier_targets(exercise, work, setups)?)
+            .zip(renderer.earlier_targets(exercise, work, pass, setups, size)?)
             .enumerate()
         {
-            let target = |pixels: crate::gl::Pixels| {
-                Rc::new(Texture {
-                    size,
-                    texels: pixels.values,
-                    is_target: true,
-                })
-            };
             let targets = Rc::new(
                 earlier
                     .into_iter()
-                    .map(|pass| pass.into_iter().map(target).collect())
+                    .map(|pass| pass.into_iter().map(Rc::new).collect())
                     .collect(),
             );
             let planned = plan(exercise, setup, size).passes.swap_remove(pass);
@@ -90,7 +87,7 @@ impl Scene {
                 let model = scene.model(&draw.mesh)?;
                 for (part, each) in model.parts.iter().enumerate() {
                     let material = each.texture.as_ref().map(|image| {
-                        let load = || texture_of(image, draw.mesh.v_from_top, draw.mesh.format);
+                        let load = || Rc::new(material_texture(image, &draw.mesh));
                         materials
                             .entry(std::sync::Arc::as_ptr(image))
                             .or_insert_with(load)
@@ -111,27 +108,22 @@ impl Scene {
     }
 
     /// None if the exercise has no such texture.
-    pub(super) fn texture(&self, item: &Item, name: &str) -> Result<Option<Rc<Texture>>> {
+    pub(super) fn texture(&self, item: &Item, name: &str) -> Result<Option<Rc<TextureData>>> {
         let Some(Value::Texture(source)) = item.draw.values.get(name) else {
             return Ok(None);
         };
         Ok(Some(match source {
-            &TextureSource::Target { pass, index } => item.targets[pass][index].clone(),
+            &TextureSource::Target { pass, color } => {
+                item.targets[pass][color.unwrap_or(item.targets[pass].len() - 1)].clone()
+            }
             TextureSource::Material => item
                 .material
                 .clone()
-                .unwrap_or_else(|| Rc::new(Texture::plain([1.0; 4]))),
+                .unwrap_or_else(|| Rc::new(TextureData::plain([255; 4]))),
             TextureSource::Image(image) => {
                 let mut images = self.resources.images.borrow_mut();
                 if !images.contains_key(image) {
-                    images.insert(
-                        image.clone(),
-                        texture_of(
-                            &self.files.image(&image.path)?,
-                            image.v_from_top,
-                            image.format,
-                        ),
-                    );
+                    images.insert(image.clone(), Rc::new(load_texture(&self.files, image)?));
                 }
                 images[image].clone()
             }
@@ -145,13 +137,4 @@ impl Scene {
         }
         Ok(models[mesh].clone())
     }
-}
-
-fn texture_of(image: &Image, v_from_top: bool, format: TextureFormat) -> Rc<Texture> {
-    let floats = texels(image, v_from_top, format).into_rgba32f();
-    Rc::new(Texture {
-        size: floats.dimensions().into(),
-        texels: floats.as_chunks().0.to_vec(),
-        is_target: false,
-    })
 }

@@ -30,9 +30,22 @@ fn disagreement(
     let targets = renderer
         .draw(exercise, &pipeline, &setups[0], [SIDE; 2])
         .unwrap();
-    let drawn = targets[exercise.student_pass_index()].read(0);
-    let scene = Scene::new(renderer, exercise, work, setups, resources.clone()).unwrap();
-    let pass = Pass::new(exercise, &read_stages(exercise, work, "").unwrap()).unwrap();
+    let drawn = targets[exercise.last_student_pass()].read(0);
+    let scene = Scene::new(
+        renderer,
+        exercise,
+        work,
+        exercise.last_student_pass(),
+        setups,
+        [SIDE; 2],
+        resources.clone(),
+    )
+    .unwrap();
+    let pass = Pass::new(
+        exercise,
+        &read_stages(exercise, scene.pass, work, "").unwrap(),
+    )
+    .unwrap();
     let bound = Bound::new(Rc::new(pass), Rc::new(scene)).unwrap();
     let (seen, last) = (Visibility::of(&bound, 1), bound.pass.stages.len() - 1);
     let (program, mut run) = (

@@ -1,49 +1,130 @@
-//! Images in memory, read as a GPU reads them.
+//! Reads textures in memory as a GPU reads them.
 
-use glam::Vec4;
+use glam::{Vec2, Vec3, Vec4};
 
-pub struct Texture {
-    pub size: [u32; 2],
-    /// The row at v = 0 first.
-    pub texels: Vec<[f32; 4]>,
-    /// Unfiltered, and zero outside. Otherwise bilinear and repeating.
-    pub is_target: bool,
+use crate::scene::{Filter, Level, TextureData, Wrap, cube_direction, cube_face, cube_place};
+
+/// Where a texture is read.
+#[derive(Clone, Copy)]
+pub struct Lookup {
+    /// UVs, or a cube's direction.
+    pub at: Vec3,
+    /// In texels.
+    pub offset: [i32; 2],
+    pub level: f32,
+    /// What a shadow sampler compares with.
+    pub reference: Option<f32>,
 }
 
-impl Texture {
-    pub fn plain(color: [f32; 4]) -> Texture {
-        Texture {
-            size: [1, 1],
-            texels: vec![color],
-            is_target: false,
-        }
+pub fn sample(texture: &TextureData, lookup: Lookup) -> Vec4 {
+    let level = lookup.level.max(0.0).min((texture.levels.len() - 1) as f32);
+    let level = if texture.sampler.filter == Filter::Nearest {
+        level.round()
+    } else {
+        level
+    };
+    let read = |level: usize| filtered(texture, &texture.levels[level], lookup);
+    let (finer, share) = (level as usize, level - level as usize as f32);
+    if share == 0.0 {
+        read(finer)
+    } else {
+        read(finer).lerp(read(finer + 1), share)
     }
+}
 
-    /// `x` and `y` are in texels.
-    pub fn sample(&self, x: f32, y: f32) -> [f32; 4] {
-        if self.is_target {
-            return self.fetch(floor(x), floor(y));
+/// The level at which one pixel covers one texel, given how `at` changes from pixel to pixel.
+pub fn level_of(texture: &TextureData, at: Vec3, changes: [Vec3; 2]) -> f32 {
+    let size = Vec2::from(texture.levels[0].size.map(|side| side as f32));
+    let place = |way| Vec2::from(cube_place(cube_face(at), way));
+    let step = |change: Vec3| {
+        if texture.is_cube {
+            place(at + change) - place(at)
+        } else {
+            change.truncate()
         }
-        let (left, bottom) = (floor(x - 0.5), floor(y - 0.5));
-        let (across, up) = (x - 0.5 - left as f32, y - 0.5 - bottom as f32);
-        let [width, height] = self.size.map(|side| side as i32);
-        let (left, bottom) = (left.rem_euclid(width), bottom.rem_euclid(height));
-        let after = |at: i32, side: i32| if at + 1 == side { 0 } else { at + 1 };
-        let texel = |x: i32, y: i32| Vec4::from(self.texels[(y * width + x) as usize]);
-        let row = |y: i32| texel(left, y).lerp(texel(after(left, width), y), across);
-        row(bottom).lerp(row(after(bottom, height)), up).into()
-    }
+    };
+    let [across, up] = changes.map(|change| (step(change) * size).length());
+    across.max(up).log2()
+}
 
-    pub fn fetch(&self, x: i32, y: i32) -> [f32; 4] {
-        match self.holds(x, y) {
-            true => self.texels[y as usize * self.size[0] as usize + x as usize],
-            false => [0.0; 4],
-        }
-    }
+/// None outside.
+pub fn fetch(texture: &TextureData, [x, y]: [i32; 2], level: i32) -> Option<Vec4> {
+    let level = texture.levels.get(usize::try_from(level).ok()?)?;
+    ((x as u32) < level.size[0] && (y as u32) < level.size[1])
+        .then(|| level.texel(0, x as u32, y as u32))
+}
 
-    pub fn holds(&self, x: i32, y: i32) -> bool {
-        (x as u32) < self.size[0] && (y as u32) < self.size[1]
+#[inline]
+fn filtered(texture: &TextureData, level: &Level, lookup: Lookup) -> Vec4 {
+    let face = if texture.is_cube {
+        cube_face(lookup.at)
+    } else {
+        0
+    };
+    let place = if texture.is_cube {
+        cube_place(face, lookup.at)
+    } else {
+        [lookup.at.x, lookup.at.y]
+    };
+    let [x, y] =
+        [0, 1].map(|axis| place[axis] * level.size[axis] as f32 + lookup.offset[axis] as f32);
+    let texel = |x: i32, y: i32| {
+        let value = if texture.is_cube {
+            cube_texel(level, face, [x, y])
+        } else {
+            flat_texel(texture, level, [x, y])
+        };
+        lookup.reference.map_or(value, |reference| {
+            Vec4::splat(f32::from(reference <= value.x))
+        })
+    };
+    if texture.sampler.filter == Filter::Nearest {
+        return texel(floor(x), floor(y));
     }
+    let (left, bottom) = (floor(x - 0.5), floor(y - 0.5));
+    let (across, up) = (x - 0.5 - left as f32, y - 0.5 - bottom as f32);
+    let row = |y: i32| texel(left, y).lerp(texel(left.wrapping_add(1), y), across);
+    row(bottom).lerp(row(bottom.wrapping_add(1)), up)
+}
+
+#[inline]
+fn flat_texel(texture: &TextureData, level: &Level, at: [i32; 2]) -> Vec4 {
+    let wrapped = |at: i32, side: i32| match texture.sampler.wrap {
+        _ if (0..side).contains(&at) => Some(at),
+        Wrap::Repeat => Some(at.rem_euclid(side)),
+        Wrap::Mirror => Some(
+            at.rem_euclid(2 * side)
+                .min(2 * side - 1 - at.rem_euclid(2 * side)),
+        ),
+        Wrap::Clamp => Some(at.clamp(0, side - 1)),
+        Wrap::Border => None,
+    };
+    match [0, 1].map(|axis| wrapped(at[axis], level.size[axis] as i32)) {
+        [Some(x), Some(y)] => level.texel(0, x as u32, y as u32),
+        _ => texture.sampler.border.into(),
+    }
+}
+
+/// A texel past an edge is the next face's, and one past a corner is the mean of the three there.
+fn cube_texel(level: &Level, face: usize, at: [i32; 2]) -> Vec4 {
+    let side = level.size[0] as i32;
+    let inside = at.map(|at| at.clamp(0, side - 1));
+    if at[0] != inside[0] && at[1] != inside[1] {
+        let three = [inside, [at[0], inside[1]], [inside[0], at[1]]];
+        return three
+            .into_iter()
+            .map(|at| cube_texel(level, face, at))
+            .sum::<Vec4>()
+            / 3.0;
+    }
+    let way = cube_direction(
+        face,
+        at.map(|at| ((at as f32 + 0.5) / side as f32).clamp(-1e-4, 1.0001)),
+    );
+    let face = cube_face(way);
+    let [x, y] =
+        cube_place(face, way).map(|place| ((place * side as f32) as u32).min(side as u32 - 1));
+    level.texel(face, x, y)
 }
 
 /// Without SSE 4.1, `f32::floor` is a call.

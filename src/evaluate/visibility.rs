@@ -5,7 +5,7 @@
 
 use glam::{DMat3, DVec3, Vec4};
 
-use super::{Bound, Chunk, LANES, Lanes, Point, Scene};
+use super::{Bound, Chunk, LANES, Lanes, Point, Scene, tessellation};
 use crate::shader::Stage;
 
 /// For a stage that places vertices. Marking has drawn it within its loop budget already.
@@ -43,6 +43,32 @@ impl Scene {
             triangle,
             ..Point::default()
         })
+    }
+}
+
+impl Bound {
+    /// Every triangle that tessellation makes of an item.
+    pub fn tessellated(&self, item: usize) -> Vec<Point> {
+        let (mut run, mut points) = (self.start(Chunk::default()), Vec::new());
+        for (chunk, count) in Point::chunks(self.scene.triangles(item)) {
+            self.reuse(&mut run, chunk);
+            self.run(
+                &mut run,
+                0..self.pass.find(Stage::Evaluation).unwrap_or(0),
+                &[],
+                MOST_WORK,
+                None,
+            );
+            for (lane, point) in chunk.iter().enumerate().take(count) {
+                let [a, b, c, inner] = self.levels(&run, lane);
+                points.extend(
+                    tessellation::triangles([a, b, c], inner)
+                        .into_iter()
+                        .map(|in_patch| Point { in_patch, ..*point }),
+                );
+            }
+        }
+        points
     }
 }
 
@@ -106,6 +132,19 @@ impl Visibility {
                 continue;
             }
             let cells = stages[last].output_cells(position);
+            if stages[last].checked.stage == Stage::Evaluation {
+                for (chunk, count) in Point::chunks(bound.tessellated(item).into_iter()) {
+                    bound.reuse(&mut run, chunk);
+                    bound.run(&mut run, 0..last + 1, &[], MOST_WORK, None);
+                    for (lane, &point) in chunk.iter().enumerate().take(count) {
+                        let clip = run.corners[last]
+                            .each_ref()
+                            .map(|corner| clip(&corner[cells.clone()], lane));
+                        draw(Placed { point, clip });
+                    }
+                }
+                continue;
+            }
             for (chunk, count) in Point::chunks(scene.triangles(item)) {
                 bound.reuse(&mut run, chunk);
                 bound.run(&mut run, 0..last + 1, &[], MOST_WORK, None);

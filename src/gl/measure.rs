@@ -45,7 +45,7 @@ impl Gl {
         names.flat_map(kinds).filter(|live| *live).count()
     }
 
-    fn query(&self, kind: u32, draw: impl FnOnce() -> Result<()>) -> Result<u32> {
+    pub(super) fn query(&self, kind: u32, draw: impl FnOnce() -> Result<()>) -> Result<u32> {
         // SAFETY: the query is ended before it is read, and deleted on every path.
         unsafe {
             let query = self.0.create_query().map_err(Error::msg)?;

@@ -26,6 +26,16 @@ pub struct Attribute {
     pub components: usize,
 }
 
+/// What a program that ends before the fragment stage feeds back.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Capture {
+    Vertices,
+    /// The points that it makes of triangles or patches.
+    Points,
+    /// The first end of each line.
+    Lines,
+}
+
 pub(super) struct Buffer {
     gl: Gl,
     pub id: glow::Buffer,
@@ -61,46 +71,63 @@ impl Mesh {
         Ok(mesh)
     }
 
-    pub fn draw(&self, attributes: &[Attribute]) {
+    /// A program that tessellates takes each triangle as a patch.
+    pub fn draw(&self, attributes: &[Attribute], as_patches: bool) {
         self.bind(attributes);
+        let mode = if as_patches {
+            glow::PATCHES
+        } else {
+            glow::TRIANGLES
+        };
         // SAFETY: every index is in range.
         unsafe {
-            self.gl.0.draw_elements(
-                glow::TRIANGLES,
-                self.index_count as i32,
-                glow::UNSIGNED_INT,
-                0,
-            )
+            self.gl
+                .0
+                .draw_elements(mode, self.index_count as i32, glow::UNSIGNED_INT, 0)
         }
     }
 
-    /// Captures the one `vec4` that a program feeds back: for each vertex, or, with `invocations`,
-    /// that many times for each triangle.
+    /// Captures the one `vec4` that a program feeds back.
     pub fn capture(
         &self,
         attributes: &[Attribute],
-        invocations: Option<usize>,
+        as_patches: bool,
+        what: Capture,
     ) -> Result<Vec<[f32; 4]>> {
-        let count = invocations.map_or(self.vertex_count, |each| each * self.index_count / 3);
-        let mut values = vec![[0.0_f32; 4]; count];
         let (raw, kind) = (&self.gl.0, glow::TRANSFORM_FEEDBACK_BUFFER);
-        let buffer = Buffer::new(&self.gl, kind, bytemuck::cast_slice(&values))?;
-        // SAFETY: the driver stops writing at the buffer's end, and `values` is as long.
-        unsafe {
+        let (mode, ends) = if what == Capture::Lines {
+            (glow::LINES, 2)
+        } else {
+            (glow::POINTS, 1)
+        };
+        // SAFETY: the driver stops writing at the buffer's end.
+        let feed = |buffer: &Buffer| unsafe {
             raw.bind_buffer_base(kind, 0, Some(buffer.id));
             raw.enable(glow::RASTERIZER_DISCARD);
-            raw.begin_transform_feedback(glow::POINTS);
-            if invocations.is_some() {
-                self.draw(attributes);
-            } else {
+            raw.begin_transform_feedback(mode);
+            if what == Capture::Vertices {
                 self.bind(attributes);
                 raw.draw_arrays(glow::POINTS, 0, self.vertex_count as i32);
+            } else {
+                self.draw(attributes, as_patches);
             }
             raw.end_transform_feedback();
             raw.disable(glow::RASTERIZER_DISCARD);
-            raw.get_buffer_sub_data(kind, 0, bytemuck::cast_slice_mut(&mut values));
+        };
+        let count = match what {
+            Capture::Vertices => self.vertex_count,
+            _ => self.gl.query(glow::PRIMITIVES_GENERATED, || {
+                Buffer::new(&self.gl, kind, &[0; 32]).map(|spare| feed(&spare))
+            })? as usize,
+        };
+        let mut values = vec![[0.0_f32; 4]; ends * count];
+        if count > 0 {
+            let buffer = Buffer::new(&self.gl, kind, bytemuck::cast_slice(&values))?;
+            feed(&buffer);
+            // SAFETY: `values` is as long as the buffer.
+            unsafe { raw.get_buffer_sub_data(kind, 0, bytemuck::cast_slice_mut(&mut values)) }
         }
-        Ok(values)
+        Ok(values.into_iter().step_by(ends).collect())
     }
 
     fn bind(&self, attributes: &[Attribute]) {

@@ -23,9 +23,9 @@ use linker::Linker;
 use separable::Separable;
 
 pub use headless::{Headless, core_context};
-pub use mesh::{Attribute, Mesh};
+pub use mesh::{Attribute, Capture, Mesh};
 pub use program::{Location, Numbers, Program};
-pub use target::{Pixels, Target};
+pub use target::{Layout, Pixels, Target};
 pub use texture::{Sampling, Texels, Texture};
 pub use window::Screen;
 pub use word_readback::WordReadback;

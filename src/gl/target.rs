@@ -1,4 +1,4 @@
-//! Float colour targets with a depth buffer, and reading them back.
+//! Colour targets with a depth buffer, and reading them back.
 
 use anyhow::{Error, Result, ensure};
 use glow::HasContext;
@@ -8,11 +8,20 @@ use super::{Gl, Sampling, Texels, Texture};
 pub struct Target {
     gl: Gl,
     framebuffer: glow::Framebuffer,
-    depth: glow::Renderbuffer,
+    pub depth: Texture,
     pub colors: Vec<Texture>,
     /// One float a pixel, attached after the colours.
     pub signals: Option<Texture>,
+    pub layout: Layout,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Layout {
     pub size: [u32; 2],
+    /// Each with OpenGL's number for its format. A colour is cleared to its border.
+    pub colors: Vec<(u32, Sampling)>,
+    pub depth: Sampling,
+    pub has_signals: bool,
 }
 
 /// RGBA floats in OpenGL's order: the bottom row first.
@@ -30,38 +39,38 @@ impl Pixels {
 }
 
 impl Target {
-    pub fn new(gl: &Gl, size: [u32; 2], count: usize, has_signals: bool) -> Result<Target> {
+    pub fn new(gl: &Gl, layout: Layout) -> Result<Target> {
+        let (size, count, has_signals) = (layout.size, layout.colors.len(), layout.has_signals);
+        let blank = |&(format, sampling): &(u32, Sampling)| {
+            Texture::new(gl, false, &[(size, Texels::Blank(format))], sampling)
+        };
         let signals = has_signals
-            .then(|| Texture::new(gl, size, Texels::BlankRed, Sampling::Exact))
+            .then(|| blank(&(glow::R32F, Sampling::EXACT)))
             .transpose()?;
-        let colors = (0..count).map(|_| Texture::new(gl, size, Texels::Blank, Sampling::Exact));
-        let colors = colors.collect::<Result<Vec<_>>>()?;
-        let raw = &gl.0;
+        let colors = layout
+            .colors
+            .iter()
+            .map(blank)
+            .collect::<Result<Vec<_>>>()?;
+        let (raw, depth) = (&gl.0, blank(&(glow::DEPTH_COMPONENT32F, layout.depth))?);
         // SAFETY: every object is live, and the target frees those made here.
         unsafe {
             let framebuffer = raw.create_framebuffer().map_err(Error::msg)?;
-            let depth = raw.create_renderbuffer().map_err(Error::msg)?;
             let target = Target {
                 gl: gl.clone(),
                 framebuffer,
                 depth,
                 colors,
                 signals,
-                size,
+                layout,
             };
             raw.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
-            raw.bind_renderbuffer(glow::RENDERBUFFER, Some(depth));
-            raw.renderbuffer_storage(
-                glow::RENDERBUFFER,
-                glow::DEPTH_COMPONENT32F,
-                size[0] as i32,
-                size[1] as i32,
-            );
-            raw.framebuffer_renderbuffer(
+            raw.framebuffer_texture_2d(
                 glow::FRAMEBUFFER,
                 glow::DEPTH_ATTACHMENT,
-                glow::RENDERBUFFER,
-                Some(depth),
+                glow::TEXTURE_2D,
+                Some(target.depth.id),
+                0,
             );
             let attachments: Vec<_> = (glow::COLOR_ATTACHMENT0..)
                 .take(count + usize::from(has_signals))
@@ -93,12 +102,12 @@ impl Target {
 
     /// Clears the target and sets all the state that drawing depends on, whatever came before.
     /// `crop` is (x, y, width, height) from the bottom left; nothing is drawn outside it.
-    pub fn begin(&self, clear: [f32; 4], depth_test: bool, crop: Option<[u32; 4]>) {
+    pub fn begin(&self, depth_test: bool, crop: Option<[u32; 4]>) {
         let raw = &self.gl.0;
-        // SAFETY: the framebuffer is live, and `clear` has four components.
+        // SAFETY: the framebuffer is live, and a border has four components.
         unsafe {
             raw.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
-            raw.viewport(0, 0, self.size[0] as i32, self.size[1] as i32);
+            raw.viewport(0, 0, self.layout.size[0] as i32, self.layout.size[1] as i32);
             for state in [
                 glow::SCISSOR_TEST,
                 glow::BLEND,
@@ -112,8 +121,9 @@ impl Target {
             }
             raw.color_mask(true, true, true, true);
             raw.depth_mask(true);
-            for index in 0..self.colors.len() {
-                raw.clear_buffer_f32_slice(glow::COLOR, index as u32, &clear);
+            raw.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS);
+            for (index, (_, sampling)) in (0..).zip(&self.layout.colors) {
+                raw.clear_buffer_f32_slice(glow::COLOR, index, &sampling.border);
             }
             if self.signals.is_some() {
                 raw.clear_buffer_f32_slice(glow::COLOR, self.colors.len() as u32, &[0.0; 4]);
@@ -133,14 +143,36 @@ impl Target {
         self.read_part(color, self.whole())
     }
 
+    /// For a colour of bytes, which as floats would take four times the memory.
+    pub fn read_bytes(&self, color: usize) -> Vec<[u8; 4]> {
+        let ([width, height], raw) = (self.layout.size, &self.gl.0);
+        let mut values = vec![[0; 4]; width as usize * height as usize];
+        // SAFETY: the buffer is as long as the frame.
+        unsafe {
+            raw.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
+            raw.read_buffer(glow::COLOR_ATTACHMENT0 + color as u32);
+            let out = glow::PixelPackData::Slice(Some(values.as_flattened_mut()));
+            raw.read_pixels(
+                0,
+                0,
+                width as i32,
+                height as i32,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                out,
+            );
+        }
+        values
+    }
+
     pub fn whole(&self) -> [u32; 4] {
-        [0, 0, self.size[0], self.size[1]]
+        [0, 0, self.layout.size[0], self.layout.size[1]]
     }
 
     /// The depth buffer, from 0 at the near plane to 1 at the far one, in every channel.
     pub fn read_depth(&self) -> Pixels {
-        let [width, height] = self.size.map(|side| side as i32);
-        let mut depths = vec![0.0_f32; self.size[0] as usize * self.size[1] as usize];
+        let [width, height] = self.layout.size.map(|side| side as i32);
+        let mut depths = vec![0.0_f32; self.layout.size[0] as usize * self.layout.size[1] as usize];
         let raw = &self.gl.0;
         // SAFETY: the buffer is as long as the frame.
         unsafe {
@@ -149,7 +181,7 @@ impl Target {
             raw.read_pixels(0, 0, width, height, glow::DEPTH_COMPONENT, glow::FLOAT, out);
         }
         Pixels {
-            size: self.size,
+            size: self.layout.size,
             values: depths.into_iter().map(|depth| [depth; 4]).collect(),
         }
     }
@@ -191,10 +223,7 @@ impl Target {
 
 impl Drop for Target {
     fn drop(&mut self) {
-        // SAFETY: nothing else owns them.
-        unsafe {
-            self.gl.0.delete_framebuffer(self.framebuffer);
-            self.gl.0.delete_renderbuffer(self.depth);
-        }
+        // SAFETY: nothing else owns it.
+        unsafe { self.gl.0.delete_framebuffer(self.framebuffer) }
     }
 }

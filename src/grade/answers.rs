@@ -8,13 +8,15 @@ use std::slice::from_ref;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use glam::Vec3;
 use lru::LruCache;
 use serde::{Deserialize, Serialize};
 
+use super::pack::Packed;
 use super::packer::Packer;
 use super::pictures::Pictures;
 use super::store::Store;
-use super::{Frame, pack_frames};
+use super::{Choices, Frame};
 use crate::course::{Exercise, Setup};
 use crate::render::{Pipeline, Renderer};
 use crate::verdict::{Failure, WorkResult, unless_failed};
@@ -41,9 +43,10 @@ pub struct FrameSpec {
 pub struct Answers {
     pub renderer: Renderer,
     pub(super) pictures: Pictures,
+    pub(super) packed: Packed,
     packer: Packer,
     store: Store,
-    pipelines: LruCache<(String, Answer), Rc<Pipeline>>,
+    pipelines: LruCache<(String, Answer, Vec<u32>), Rc<Pipeline>>,
     /// The longest that one frame of each exercise's solution has taken.
     slowest: HashMap<String, Duration>,
     driver: String,
@@ -71,6 +74,7 @@ impl Answers {
         Answers {
             packer: Packer::new(&renderer.gl),
             renderer,
+            packed: Packed::new(),
             pictures: Pictures::default(),
             store: Store::new(folder),
             pipelines: LruCache::new(PIPELINES),
@@ -105,6 +109,28 @@ impl Answers {
         answer: &Answer,
         spec: &FrameSpec,
     ) -> Result<Option<Rc<Frame>>> {
+        self.frame_with(exercise, answer, &Choices::default(), spec)
+    }
+
+    /// The same under a student's choices, which the starter has none of.
+    pub fn frame_with(
+        &mut self,
+        exercise: &Exercise,
+        answer: &Answer,
+        choices: &Choices,
+        spec: &FrameSpec,
+    ) -> Result<Option<Rc<Frame>>> {
+        let (answer, constants) = &match answer {
+            Answer::Starter => (Answer::Starter, &[][..]),
+            Answer::Variants(indices) => {
+                let whole = choices.whole.filter(|whole| !indices.contains(whole));
+                (
+                    Answer::Variants(whole.into_iter().chain(indices.iter().copied()).collect()),
+                    &choices.constants[..],
+                )
+            }
+        };
+        let is_reference = *answer == Answer::SOLUTION && constants.is_empty();
         let version = if self.store.is_shared() {
             exercise.hash()?
         } else {
@@ -115,35 +141,40 @@ impl Answers {
             version,
             &self.driver,
             answer,
+            constants,
             spec,
         ))?);
         if let Some(frame) = self.store.get(&key) {
             return Ok(frame);
         }
-        let _claim = self.store.claim(&key);
+        let _claim = constants.is_empty().then(|| self.store.claim(&key));
         if let Some(frame) = self.store.get(&key) {
             return Ok(frame);
         }
         let frame = match (exercise.pack_seed, answer) {
-            (Some(seed), Answer::Variants(indices)) => {
-                pack_frames::read(exercise, indices, spec, seed)?
+            (Some(_), Answer::Variants(indices)) => {
+                self.packed.frame(exercise, indices, constants, spec)?
             }
-            _ if *answer == Answer::SOLUTION => Some(self.draw(exercise, answer, spec)?),
-            _ => unless_failed(self.draw(exercise, answer, spec))?,
+            _ if is_reference => Some(self.draw(exercise, answer, constants, spec)?),
+            _ => unless_failed(self.draw(exercise, answer, constants, spec))?,
         };
-        if let Some(frame) = frame.as_ref().filter(|_| *answer == Answer::SOLUTION) {
+        if let Some(frame) = frame.as_ref().filter(|_| is_reference) {
             ensure!(frame.nan_pixels() == 0, "it has NaN pixels");
             let covered = frame.drawn_pixels() as f64 >= LEAST_DRAWN_SHARE * frame.len() as f64;
             ensure!(covered && !frame.is_flat(), "it is blank");
         }
         let frame = frame.map(Rc::new);
-        self.store.put(&key, frame.clone());
+        match constants.is_empty() {
+            true => self.store.put(&key, frame.clone()),
+            // Few others will choose the same.
+            false => self.store.remember(&key, frame.clone()),
+        }
         Ok(frame)
     }
 
     /// Draws the solution even if its frame is stored, to learn how long that takes here.
     pub fn time_solution(&mut self, exercise: &Exercise, spec: &FrameSpec) -> Result<()> {
-        unless_failed(self.draw(exercise, &Answer::SOLUTION, spec))?;
+        unless_failed(self.draw(exercise, &Answer::SOLUTION, &[], spec))?;
         Ok(())
     }
 
@@ -168,14 +199,54 @@ impl Answers {
             .remove(0))
     }
 
+    /// Those of the solution with these variants and constants: unclamped, and the top row first.
+    pub(super) fn colors(
+        &mut self,
+        exercise: &Exercise,
+        variants: &[usize],
+        constants: &[f32],
+        spec: &FrameSpec,
+    ) -> Result<Vec<Vec3>> {
+        let pipeline = self.pipeline(exercise, &Answer::Variants(variants.to_vec()), constants)?;
+        let rendered = self
+            .renderer
+            .picture(exercise, &pipeline, &spec.setup, spec.size)?;
+        Ok(rendered
+            .color
+            .rows_from_top()
+            .flatten()
+            .map(|color| Vec3::from_slice(color))
+            .collect())
+    }
+
     fn draw(
         &mut self,
         exercise: &Exercise,
         answer: &Answer,
+        constants: &[f32],
         spec: &FrameSpec,
     ) -> WorkResult<Frame> {
         let start = Instant::now();
-        let key = (exercise.name.clone(), answer.clone());
+        let pipeline = self.pipeline(exercise, answer, constants)?;
+        let frame = self.draw_one(exercise, &pipeline, spec)?;
+        if *answer == Answer::SOLUTION {
+            let slowest = self.slowest.entry(exercise.name.clone()).or_default();
+            *slowest = start.elapsed().max(*slowest);
+        }
+        Ok(frame)
+    }
+
+    fn pipeline(
+        &mut self,
+        exercise: &Exercise,
+        answer: &Answer,
+        constants: &[f32],
+    ) -> WorkResult<Rc<Pipeline>> {
+        let key = (
+            exercise.name.clone(),
+            answer.clone(),
+            constants.iter().map(|value| value.to_bits()).collect(),
+        );
         let build = || {
             let submission = match answer {
                 Answer::Starter => exercise.starter()?,
@@ -184,19 +255,11 @@ impl Answers {
                     .variant(indices)
                     .map_err(|_| Failure::compile(Vec::new()))?,
             };
+            let submission = exercise.with_constants(submission, constants);
             WorkResult::Ok(Rc::new(
                 Pipeline::build(&self.renderer.gl, exercise, &submission)?.1,
             ))
         };
-        let pipeline = self
-            .pipelines
-            .try_get_or_insert(key.clone(), build)?
-            .clone();
-        let frame = self.draw_one(exercise, &pipeline, spec)?;
-        if *answer == Answer::SOLUTION {
-            let slowest = self.slowest.entry(key.0).or_default();
-            *slowest = start.elapsed().max(*slowest);
-        }
-        Ok(frame)
+        Ok(self.pipelines.try_get_or_insert(key, build)?.clone())
     }
 }

@@ -60,6 +60,17 @@ impl PixelMask {
         count(&self.pixels)
     }
 
+    /// A wrong pixel, from the top left, in the run of 32 pixels that has the most.
+    pub fn densest(&self) -> Option<[u32; 2]> {
+        let (run, pixels) = self
+            .pixels
+            .chunks(32)
+            .enumerate()
+            .max_by_key(|(_, run)| run.iter().filter(|wrong| **wrong).count())?;
+        let index = 32 * run + pixels.iter().position(|wrong| *wrong)?;
+        Some([index % self.width, index / self.width].map(|at| at as u32))
+    }
+
     /// The share of `drawn_pixels` that starts a 2x2 block of wrong pixels, at any offset, or a
     /// tenth of the share that is wrong at all, whichever is more.
     pub fn score(&self, drawn_pixels: usize) -> f64 {

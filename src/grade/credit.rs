@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use super::mistakes::{self, Match};
-use super::{Answer, Compared, Grader, appearance};
+use super::{Answer, Choices, Compared, Grader, appearance};
 use crate::course::{Exercise, Role};
 use crate::shader::Submission;
-use crate::verdict::{Finding, Kind, StepResult};
+use crate::steps::FAULT_COST;
+use crate::verdict::{Finding, Kind, StepResult, StepState};
 
 /// Work that fails loses at least this share, even if every step looks right.
 const LEAST_LOSS: f64 = 0.05;
@@ -16,6 +17,8 @@ pub(super) struct Credit {
     pub steps: Vec<StepResult>,
     pub findings: Vec<Finding>,
     pub is_unsure: bool,
+    /// The student's, if they can be told.
+    pub choices: Option<Choices>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,6 +29,16 @@ pub(super) enum Loss {
     OfFailed(f64),
 }
 
+impl Loss {
+    /// An estimate's sizes can be fitted to any one view, so a view that passes proves nothing.
+    fn of_credit(exercise: &Exercise, credit: f64) -> Loss {
+        match exercise.estimate {
+            Some(_) => Loss::OfAll(1.0 - credit),
+            None => Loss::OfFailed(1.0 - credit),
+        }
+    }
+}
+
 impl Grader {
     /// `work` is None for screenshots, and where the steps are not to be tried.
     pub(super) fn credit(
@@ -34,8 +47,18 @@ impl Grader {
         views: &[Compared],
         work: Option<&Submission>,
     ) -> Result<Credit> {
+        if !views.is_empty()
+            && let Some(choices) = self.choices_out_of_range(exercise, views)?
+        {
+            return Ok(self.credit_out_of_range(exercise, choices, views[0].spec.setup.seed));
+        }
+        // A fit makes up for a fault as far as it can, so mistakes are sought without its constants.
+        let mut choices = Choices {
+            whole: views.first().and_then(|view| view.choices.whole),
+            constants: Vec::new(),
+        };
         let Some(work) = work.filter(|_| exercise.pack_seed.is_none()) else {
-            let matched = mistakes::identify(&mut self.answers, exercise, views)?;
+            let matched = mistakes::identify(&mut self.answers, exercise, views, &choices)?;
             return self.credit_by_picture(exercise, views, matched);
         };
         let has_credits = (exercise.variants.iter()).any(|variant| {
@@ -47,48 +70,55 @@ impl Grader {
                 }
             )
         });
-        let matched = match has_credits {
-            true => mistakes::identify(&mut self.answers, exercise, views)?,
-            false => mistakes::starter(&mut self.answers, exercise, views)?,
-        };
+        let matched = mistakes::starter(&mut self.answers, exercise, views)?;
         let starter = matched
             .as_ref()
             .filter(|matched| matched.answer == Answer::Starter);
-        let assessment =
-            match self
-                .tasks
-                .assess(&mut self.answers, exercise, work, views, starter.is_some())
-            {
-                Ok(assessment) => assessment,
-                Err(error) => {
-                    let mut credit = self.credit(exercise, views, None)?;
-                    if credit.is_unsure || credit.findings.is_empty() {
-                        credit.doubt(&format!("its steps could not be checked: {error:#}"), None);
-                    }
-                    return Ok(credit);
+        let assessment = match self.assess(exercise, work, views, starter.is_some()) {
+            Ok(assessment) => assessment,
+            Err(error) => {
+                let mut credit = self.credit(exercise, views, None)?;
+                if credit.is_unsure || credit.findings.is_empty() {
+                    credit.doubt(&format!("its steps could not be checked: {error:#}"), None);
                 }
-            };
+                return Ok(credit);
+            }
+        };
         let mut credit = Credit {
             loss: Loss::OfAll((1.0 - assessment.share).max(LEAST_LOSS)),
             steps: assessment.steps,
             findings: assessment.findings,
             is_unsure: false,
+            choices: None,
         };
-        if let Some(starter) = starter {
+        if let Some(starter) = starter.filter(|_| assessment.is_starters) {
             credit.findings = starter.findings(exercise);
             return Ok(credit);
         }
-        let matched = match assessment.needs_picture && !has_credits {
-            true => mistakes::identify(&mut self.answers, exercise, views)?,
-            false => matched,
+        if !exercise.free.is_empty() {
+            credit.choices = Some(choices.with_constants(exercise, assessment.constants));
+        }
+        choices = credit.choices.clone().unwrap_or(choices);
+        let matched = match () {
+            _ if starter.is_some() => None,
+            _ if exercise.estimate.is_some() => {
+                self.identify_estimate(exercise, views, &credit.findings)?
+            }
+            _ if assessment.needs_picture || has_credits => {
+                mistakes::identify(&mut self.answers, exercise, views, &choices)?
+            }
+            _ => None,
         };
         let exact = matched.filter(|matched| matched.exact && !matched.around_nan);
         let given = exact
             .as_ref()
             .and_then(|matched| matched.given_credit(exercise));
-        if let Some(matched) = exact
-            .filter(|_| given.is_some() || assessment.needs_picture || assessment.doubt.is_some())
-        {
+        if let Some(matched) = exact.filter(|_| {
+            given.is_some()
+                || assessment.needs_picture
+                || exercise.estimate.is_some()
+                || assessment.doubt.is_some()
+        }) {
             // The picture says which mistakes they are, and the steps add the lines.
             let with_line = |named: Finding| {
                 let same = credit
@@ -113,11 +143,43 @@ impl Grader {
                 .into_iter()
                 .map(with_line)
                 .collect();
-            credit.loss = given.map_or(credit.loss, |given| Loss::OfFailed(1.0 - given));
+            credit.loss = given.map_or(credit.loss, |given| Loss::of_credit(exercise, given));
         } else if let Some(why) = assessment.doubt {
             credit.doubt(why, appearance(views, exercise.threshold));
         }
         Ok(credit)
+    }
+
+    /// Each constant that lies outside its range costs as much as a slip.
+    fn credit_out_of_range(&mut self, exercise: &Exercise, choices: Choices, seed: u64) -> Credit {
+        let outside = choices
+            .shown(exercise)
+            .into_iter()
+            .filter(|constant| !constant.is_in_range());
+        let findings: Vec<_> = outside
+            .map(|constant| {
+                Finding::new(
+                    Kind::Mistake,
+                    format!(
+                        "The formula is right, but a constant is out of its range: {constant}."
+                    ),
+                )
+            })
+            .collect();
+        let mut steps = self.steps(exercise, seed).unwrap_or_default();
+        if let Some(last) = steps.last_mut() {
+            (last.state, last.note) = (
+                StepState::Slipped,
+                Some("a constant is out of its range".to_owned()),
+            );
+        }
+        Credit {
+            loss: Loss::OfAll(FAULT_COST * findings.len().max(1) as f64),
+            steps,
+            findings,
+            is_unsure: false,
+            choices: Some(choices),
+        }
     }
 
     fn credit_by_picture(
@@ -131,6 +193,7 @@ impl Grader {
             steps: Vec::new(),
             findings: Vec::new(),
             is_unsure: false,
+            choices: None,
         };
         let Some(matched) = matched else {
             credit.is_unsure = super::merit::has_merit(&mut self.answers, exercise, views)?;
@@ -140,14 +203,9 @@ impl Grader {
         credit.is_unsure = !matched.exact || matched.around_nan;
         credit.loss = match (&matched.answer, matched.given_credit(exercise)) {
             (Answer::Starter, _) => Loss::OfAll(1.0),
-            (_, Some(given)) => Loss::OfFailed(1.0 - given),
+            (_, Some(given)) => Loss::of_credit(exercise, given),
             (Answer::Variants(indices), None) => {
-                let share = self.tasks.share_of_variants(
-                    &mut self.answers,
-                    exercise,
-                    indices,
-                    views[0].spec.setup.seed,
-                );
+                let share = self.share_of_variants(exercise, indices, views[0].spec.setup.seed);
                 credit.is_unsure |= share.is_err();
                 Loss::OfAll((1.0 - matched.capped(share.unwrap_or(0.0))).max(LEAST_LOSS))
             }

@@ -1,11 +1,9 @@
 //! A picture as it is compared: ten bits a channel, and two flags a pixel.
 
-use anyhow::Result;
-use image::{Rgb, RgbImage, Rgba};
+use image::{Rgb, RgbImage};
 use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
-use super::encode_png;
 use crate::course::Exercise;
 use crate::gl::Pixels;
 use crate::render::{Rendered, encode_srgb};
@@ -72,31 +70,23 @@ impl Frame {
         image
     }
 
-    /// A 16-bit PNG that loses nothing: the steps in RGB, and the flags in alpha.
-    pub fn encode(&self) -> Result<Vec<u8>> {
-        let words = self
-            .texels
-            .iter()
-            .flat_map(|t| [t & 1023, t >> 10 & 1023, t >> 20 & 1023, t >> 30]);
-        let data: Vec<u8> = words.flat_map(|word| (word as u16).to_be_bytes()).collect();
-        encode_png(self.size, &data, |encoder| {
-            encoder.set_color(png::ColorType::Rgba);
-            encoder.set_depth(png::BitDepth::Sixteen);
-            encoder.set_compression(png::Compression::Balanced);
-            Ok(())
-        })
+    /// The same flags, with colours from 0 to 1 by their places.
+    pub(super) fn recolored(&self, color: impl Fn(usize) -> [f32; 3]) -> Frame {
+        let texel = |(index, texel): (usize, &u32)| {
+            let [red, green, blue] = color(index).map(|value| nearest_whole(value * STEPS as f32));
+            red | green << 10 | blue << 20 | texel & (DRAWN | NAN)
+        };
+        Frame {
+            size: self.size,
+            texels: self.texels.iter().enumerate().map(texel).collect(),
+        }
     }
 
-    /// Reads what `encode` wrote, or a screenshot.
-    pub fn decode(bytes: &[u8]) -> Result<Frame> {
-        let decoded = Image::decode(bytes)?;
-        let Some(image) = decoded.pixels.as_rgba16() else {
-            return Ok(Frame::from_image(&decoded));
-        };
-        let pack = |Rgba(c): &Rgba<u16>| (0..4).map(|i| u32::from(c[i] & 1023) << (10 * i)).sum();
-        Ok(Frame {
-            size: image.dimensions().into(),
-            texels: image.pixels().map(pack).collect(),
+    pub(super) fn mean_with(&self, other: &Frame) -> Frame {
+        self.recolored(|index| {
+            [0, 1, 2].map(|at| {
+                (self.steps(index)[at] + other.steps(index)[at]) as f32 / (2 * STEPS) as f32
+            })
         })
     }
 

@@ -36,6 +36,8 @@ pub enum Detail {
     Marks,
     /// Marks, and the pictures of the failed views, or of the first if all pass.
     Pictures,
+    /// Marks, and the pictures of the view that scores most, even if it passes.
+    Worst,
 }
 
 impl Grader {
@@ -77,11 +79,12 @@ impl Grader {
         detail: Detail,
         work: Option<&Submission>,
     ) -> Result<Marked> {
-        let compared = frames
-            .into_iter()
-            .map(|(spec, frame)| self.compare(exercise, spec, frame));
-        let compared = compared.collect::<Result<Vec<_>>>()?;
-        self.conclude(exercise, &compared, detail, work)
+        let compared = self.compare_all(exercise, frames)?;
+        let marked = self.conclude(exercise, &compared, detail, work)?;
+        match self.passing_as_written(exercise, &compared, &marked)? {
+            Some(passing) => self.conclude(exercise, &passing, detail, work),
+            None => Ok(marked),
+        }
     }
 
     /// Starts the student's clock, then compiles their work.
@@ -101,15 +104,6 @@ impl Grader {
         spec: &FrameSpec,
     ) -> WorkResult<Frame> {
         self.answers.draw_one(exercise, pipeline, spec)
-    }
-
-    pub fn compare(
-        &mut self,
-        exercise: &Exercise,
-        spec: FrameSpec,
-        yours: Frame,
-    ) -> Result<Compared> {
-        Compared::new(&mut self.answers, exercise, spec, yours)
     }
 
     pub fn start_clock(&self, exercise: &Exercise) {
@@ -134,13 +128,13 @@ impl Grader {
             self.answers.time_solution(exercise, &specs[0])?;
         }
         let (lowered, pipeline) = self.build(exercise, submission)?;
-        let mut marked = if detail == Detail::Outcome {
+        let mut marked = if detail == Detail::Outcome && !exercise.has_choices() {
             let mut compared = Vec::new();
             for spec in specs {
                 self.start_clock(exercise);
                 let frame = self.draw(exercise, &pipeline, &spec)?;
                 self.stop_clock();
-                let view = self.compare(exercise, spec, frame)?;
+                let view = Compared::exactly(&mut self.answers, exercise, spec, frame)?;
                 let failed = view.score > exercise.threshold;
                 compared.push(view);
                 if failed {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::credit::{Credit, Loss};
-use super::{Compared, Comparison, Detail, Grader, Signature, ViewPixel, appearance};
+use super::{Choices, Compared, Comparison, Detail, Grader, Signature, ViewPixel, appearance};
 use crate::course::Exercise;
 use crate::shader::Submission;
 use crate::verdict::{
@@ -24,6 +24,8 @@ pub struct Marked {
     pub appearance: Option<String>,
     /// For the sanitizer to start at.
     pub nan_pixels: Vec<ViewPixel>,
+    /// The student's, as far as they can be told.
+    pub choices: Option<Choices>,
 }
 
 impl Grader {
@@ -45,6 +47,7 @@ impl Grader {
                 steps: Vec::new(),
                 findings: Vec::new(),
                 is_unsure: false,
+                choices: views.first().map(|view| view.choices.clone()),
             }
         } else {
             self.credit(exercise, views, work)?
@@ -81,6 +84,11 @@ impl Grader {
             seed,
             parts,
             steps: credit.steps,
+            constants: credit
+                .choices
+                .as_ref()
+                .map(|choices| choices.shown(exercise))
+                .unwrap_or_default(),
             findings: nan_finding(views)
                 .into_iter()
                 .chain(credit.findings)
@@ -88,15 +96,23 @@ impl Grader {
             review: credit.is_unsure,
             unverified: false,
         };
+        let worst = (0..views.len()).max_by(|a, b| views[*a].score.total_cmp(&views[*b].score));
         let shown = views
             .iter()
             .enumerate()
-            .filter(|(index, view)| if passed { *index == 0 } else { !passes(view) });
-        let pictures = shown
-            .filter(|_| detail == Detail::Pictures)
-            .map(|(_, view)| self.answers.pictures.of(view, passed));
+            .filter(|(index, view)| match detail {
+                Detail::Pictures if passed => *index == 0,
+                Detail::Pictures => !passes(view),
+                _ => detail == Detail::Worst && Some(*index) == worst,
+            });
+        let pictures = shown.map(|(_, view)| {
+            self.answers
+                .pictures
+                .of(view, passed && detail != Detail::Worst)
+        });
         Ok(Marked {
             verdict,
+            choices: credit.choices,
             nan_pixels: super::tasks::nan_pixels(views),
             pictures: pictures.collect::<Result<_>>()?,
             signature: (!passed && detail != Detail::Outcome).then(|| Signature::new(views)),
@@ -174,6 +190,7 @@ pub fn unmarked(exercise: &Exercise, failure: Failure, renderer: &str, seed: u64
             .map(|view| part((view.name.clone(), view.points)))
             .collect(),
         steps: Vec::new(),
+        constants: Vec::new(),
         findings: failure.findings,
         review: false,
         unverified: false,
@@ -188,6 +205,7 @@ impl From<Verdict> for Marked {
             signature: None,
             appearance: None,
             nan_pixels: Vec::new(),
+            choices: None,
         }
     }
 }

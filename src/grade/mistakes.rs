@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::answers::Answers;
 use super::distance::{Sampled, Samples};
-use super::{Answer, Compared, Frame, PixelMask};
+use super::{Answer, Choices, Compared, Frame, PixelMask};
 use crate::course::{Exercise, Role};
 use crate::verdict::{Finding, Kind};
 
@@ -15,7 +15,7 @@ const COMBINATIONS_DRAWN: [usize; 2] = [12, 6];
 /// A third variant is tried only if a second took the error down to this share.
 const PROMISING: f64 = 0.9;
 /// A match that leaves at most this share of the picture's score unexplained is close.
-const UNEXPLAINED: f64 = 0.05;
+pub(super) const UNEXPLAINED: f64 = 0.05;
 /// NaN over up to this share of the drawn area leaves enough to tell what the rest is worth.
 const MOST_NAN_SHARE: f64 = 0.5;
 /// The most credit that such work gets: about what an unclamped cosine, the usual cause, earns.
@@ -29,13 +29,23 @@ pub(super) struct Match {
     pub around_nan: bool,
 }
 
-/// An exact match with the starter or with the fewest variants, or else the closest.
+/// An exact match with the starter or with the fewest variants, or else the closest. Variants are drawn
+/// with `choices`.
 pub(super) fn identify(
     answers: &mut Answers,
     exercise: &Exercise,
     views: &[Compared],
+    choices: &Choices,
 ) -> Result<Option<Match>> {
-    let mut search = Search::new(answers, exercise, views);
+    if exercise.pack_seed.is_some()
+        && let Some(packed) = answers.packed.identify(exercise, views)?
+    {
+        return Ok(starter(answers, exercise, views)?.or(packed));
+    }
+    let mut search = Search {
+        choices: choices.clone(),
+        ..Search::new(answers, exercise, views)
+    };
     let excuses_nan = search.excuses_nan;
 
     let mistakes =
@@ -59,6 +69,16 @@ pub(super) fn starter(
     let mut search = Search::new(answers, exercise, views);
     search.finds_exact([Answer::Starter])?;
     Ok(search.closest.map(|(_, closest)| closest))
+}
+
+/// Whether the views have enough NaN to fail by it, and so little that the rest can be matched alone.
+pub(super) fn excuses_nan<'a>(
+    exercise: &Exercise,
+    views: impl Iterator<Item = &'a Compared>,
+) -> bool {
+    let nan_share = |view: &Compared| view.yours.nan_pixels() as f64 / view.drawn_pixels as f64;
+    let most = views.map(nan_share).fold(0.0, f64::max);
+    most > exercise.threshold && most <= MOST_NAN_SHARE
 }
 
 impl Match {
@@ -118,6 +138,7 @@ struct Search<'a> {
     exercise: &'a Exercise,
     /// The worst first, where a wrong guess shows soonest.
     views: Vec<&'a Compared>,
+    choices: Choices,
     excuses_nan: bool,
     /// With its worst score against the picture.
     closest: Option<(f64, Match)>,
@@ -130,14 +151,12 @@ impl<'a> Search<'a> {
     fn new(answers: &'a mut Answers, exercise: &'a Exercise, views: &'a [Compared]) -> Search<'a> {
         let mut views: Vec<_> = views.iter().collect();
         views.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let nan_share =
-            |view: &&Compared| view.yours.nan_pixels() as f64 / view.drawn_pixels as f64;
-        let most_nan = views.iter().map(nan_share).fold(0.0, f64::max);
-        let excuses_nan = most_nan > exercise.threshold && most_nan <= MOST_NAN_SHARE;
+        let excuses_nan = excuses_nan(exercise, views.iter().copied());
         Search {
             answers,
             exercise,
             views,
+            choices: Choices::default(),
             excuses_nan,
             closest: None,
         }
@@ -169,7 +188,10 @@ impl<'a> Search<'a> {
         let threshold = self.exercise.threshold;
         let (mut worst, mut around_nan) = (0.0_f64, false);
         for view in &self.views {
-            let Some(frame) = self.answers.frame(self.exercise, &answer, &view.spec)? else {
+            let Some(frame) =
+                self.answers
+                    .frame_with(self.exercise, &answer, &self.choices, &view.spec)?
+            else {
                 return Ok(None);
             };
             let most = threshold.max(UNEXPLAINED * view.score);
@@ -254,9 +276,12 @@ impl<'a> Search<'a> {
         let mut drawn = Vec::new();
         for indices in answers {
             let answer = Answer::Variants(indices.clone());
-            let frame = self
-                .answers
-                .frame(self.exercise, &answer, &self.views[0].spec)?;
+            let frame = self.answers.frame_with(
+                self.exercise,
+                &answer,
+                &self.choices,
+                &self.views[0].spec,
+            )?;
             drawn.extend(frame.map(|frame| (indices, samples.take(&frame))));
         }
         Ok(drawn)

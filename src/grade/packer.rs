@@ -113,7 +113,7 @@ impl Device {
         target.colors[0].bind(0);
         target.signals.as_ref().unwrap_or(&target.colors[0]).bind(1);
         self.program.bind();
-        self.words.record(index, || self.triangle.draw(&[]))
+        self.words.record(index, || self.triangle.draw(&[], false))
     }
 }
 

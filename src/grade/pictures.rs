@@ -20,6 +20,8 @@ pub struct Comparison {
     pub yours: ByteBuf,
     /// The reference and the [`Difference`], unless the view is right.
     pub against: Option<[ByteBuf; 2]>,
+    /// See [`PixelMask::densest`](super::PixelMask::densest).
+    pub around: Option<[u32; 2]>,
 }
 
 impl Comparison {
@@ -64,6 +66,7 @@ impl Pictures {
             view: view.spec.setup.view.clone(),
             yours: encode(&view.yours.to_image())?,
             against,
+            around: view.wrong.densest().filter(|_| !is_right),
         })
     }
 

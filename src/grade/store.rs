@@ -57,7 +57,8 @@ impl Store {
         self.remember(key, frame);
     }
 
-    fn remember(&mut self, key: &Hash, frame: Option<Rc<Frame>>) {
+    /// In memory only.
+    pub fn remember(&mut self, key: &Hash, frame: Option<Rc<Frame>>) {
         let bytes = |frame: &Option<Rc<Frame>>| frame.as_ref().map_or(0, |frame| 4 * frame.len());
         while self.bytes > MEMORY_BYTES
             && let Some((_, stale)) = self.frames.pop_lru()

@@ -5,12 +5,12 @@ use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use lru::LruCache;
 
 use super::answers::Answers;
 use super::frame::STEPS;
-use super::{Answer, Compared, Frame, FrameSpec, Grader};
+use super::{Compared, Frame, FrameSpec, Grader};
 use crate::course::Exercise;
 use crate::evaluate::{Resources, Scene, Visibility};
 use crate::shader::Submission;
@@ -27,13 +27,14 @@ const STRIDE: usize = 7;
 pub type ViewPixel = (usize, [u32; 2]);
 
 pub(super) struct Tasks {
-    /// By exercise and seed.
-    kept: LruCache<(String, u64), Rc<Prepared>>,
+    /// By exercise and views.
+    kept: LruCache<blake3::Hash, Rc<Prepared>>,
     resources: HashMap<String, Rc<Resources>>,
 }
 
 struct Prepared {
-    task: Rc<Task>,
+    /// One for each of the student's passes.
+    tasks: Vec<Rc<Task>>,
     views: Vec<Reference>,
 }
 
@@ -51,16 +52,21 @@ impl Tasks {
         }
     }
 
-    /// `views` are all the graded ones.
+    /// That of the student's pass of this `number` among theirs. `views` are all the graded ones.
     pub fn assess(
         &mut self,
         answers: &mut Answers,
         exercise: &Exercise,
+        number: usize,
         work: &Submission,
         views: &[Compared],
         is_starters_picture: bool,
     ) -> Result<Assessment> {
-        let prepared = self.prepared(answers, exercise, views[0].spec.setup.seed)?;
+        let prepared = self.prepared(
+            answers,
+            exercise,
+            &FrameSpec::all(exercise, views[0].spec.setup.seed),
+        )?;
         let pixels = prepared.views.iter().zip(views).map(|(reference, view)| {
             let is_wrong = |index: &usize| view.wrong.pixels[*index];
             let stride = if view.wrong.count() > 1000 { STRIDE } else { 1 };
@@ -72,118 +78,172 @@ impl Tasks {
             reference.against(&view.yours, wrong.filter(|_| is_failed).collect())
         });
         let pixels: Vec<_> = pixels.collect();
-        let assess = || prepared.task.assess(work, &pixels, is_starters_picture);
+        let assess = || prepared.tasks[number].assess(work, &pixels, is_starters_picture);
         catch_unwind(AssertUnwindSafe(assess)).map_err(|_| anyhow!("the evaluator failed"))?
     }
 
-    /// What the solution with these variants earns, for a picture that comes without its source.
-    pub fn share_of_variants(
+    /// The same for a pass that is right.
+    pub fn right(
         &mut self,
         answers: &mut Answers,
         exercise: &Exercise,
-        indices: &[usize],
-        seed: u64,
-    ) -> Result<f64> {
-        let mut views = Vec::new();
-        for spec in FrameSpec::all(exercise, seed) {
-            let frame = answers.frame(exercise, &Answer::Variants(indices.to_vec()), &spec)?;
-            let frame = Rc::unwrap_or_clone(frame.context("the variant draws nothing")?);
-            views.push(Compared::new(answers, exercise, spec, frame)?);
-        }
-        Ok(self
-            .assess(
-                answers,
-                exercise,
-                &exercise.variant(indices)?,
-                &views,
-                false,
-            )?
-            .share)
+        number: usize,
+        specs: &[FrameSpec],
+    ) -> Result<Assessment> {
+        let task = &self.prepared(answers, exercise, specs)?.tasks[number];
+        Ok(Assessment {
+            share: task.share,
+            steps: task.all_right(),
+            constants: exercise.own_constants(),
+            ..Assessment::default()
+        })
+    }
+
+    /// That of the student's last pass. `specs` have one size.
+    pub fn last(
+        &mut self,
+        answers: &mut Answers,
+        exercise: &Exercise,
+        specs: &[FrameSpec],
+    ) -> Result<Rc<Task>> {
+        self.prepared(answers, exercise, specs)?
+            .tasks
+            .last()
+            .cloned()
+            .context("no pass is the student's")
     }
 
     fn prepared(
         &mut self,
         answers: &mut Answers,
         exercise: &Exercise,
-        seed: u64,
+        specs: &[FrameSpec],
     ) -> Result<Rc<Prepared>> {
         let resources = self.resources.entry(exercise.name.clone()).or_default();
         let prepare = || {
-            let specs = FrameSpec::all(exercise, seed);
             let views = specs
                 .iter()
                 .map(|spec| Ok(Reference::new(answers.reference(exercise, spec)?)));
             let views = views.collect::<Result<Vec<_>>>()?;
-            let scene = Scene::new(
-                &mut answers.renderer,
-                exercise,
-                &exercise.solution()?,
-                &exercise.setups(seed),
-                resources.clone(),
-            )?;
-            let pixels: Vec<_> = views
-                .iter()
-                .map(|view| view.against(&view.frame, Vec::new()))
-                .collect();
-            let task = Rc::new(Task::new(exercise, Rc::new(scene), &pixels)?);
-            drop(pixels);
-            anyhow::Ok(Rc::new(Prepared { task, views }))
+            let task = |pass| {
+                let scene = scene(
+                    answers,
+                    exercise,
+                    &exercise.solution()?,
+                    pass,
+                    specs,
+                    resources,
+                )?;
+                Task::new(exercise, scene, &unmarked_pixels(&views))
+            };
+            let tasks = exercise
+                .student_passes()
+                .map(task)
+                .collect::<Result<Vec<_>>>()?;
+            let total: f64 = tasks.iter().map(|task| task.weight).sum();
+            ensure!(total > 0.0, "the starter does every step already");
+            let shared = |mut task: Task| {
+                task.share = task.weight / total;
+                Rc::new(task)
+            };
+            Ok(Rc::new(Prepared {
+                tasks: tasks.into_iter().map(shared).collect(),
+                views,
+            }))
         };
         Ok(self
             .kept
-            .try_get_or_insert((exercise.name.clone(), seed), prepare)?
+            .try_get_or_insert(key(exercise, specs)?, prepare)?
             .clone())
     }
 }
 
 impl Grader {
-    /// What the graded views feed to the student's pass, and what the solution shows of it if there is one.
+    /// What the graded views feed to one of the student's passes, and what the solution shows of it if there is one.
     pub fn scene(
         &mut self,
         exercise: &Exercise,
         work: &Submission,
+        pass: usize,
         seed: u64,
     ) -> Result<(Rc<Scene>, Option<Rc<Visibility>>)> {
-        if let Some(prepared) = self.tasks.kept.get(&(exercise.name.clone(), seed)) {
-            return Ok((
-                prepared.task.scene.clone(),
-                Some(prepared.task.visibility.clone()),
-            ));
+        let specs = FrameSpec::all(exercise, seed);
+        // A later pass reads what the student's own earlier ones drew.
+        let kept = self
+            .tasks
+            .kept
+            .get(&key(exercise, &specs)?)
+            .map(|prepared| &prepared.tasks[0]);
+        if let Some(task) = kept.filter(|task| task.scene.pass == pass) {
+            return Ok((task.scene.clone(), Some(task.visibility.clone())));
         }
         let resources = self
             .tasks
             .resources
             .entry(exercise.name.clone())
-            .or_default()
-            .clone();
-        let scene = Scene::new(
-            &mut self.answers.renderer,
-            exercise,
-            work,
-            &exercise.setups(seed),
-            resources,
-        )?;
-        Ok((Rc::new(scene), None))
+            .or_default();
+        Ok((
+            scene(&mut self.answers, exercise, work, pass, &specs, resources)?,
+            None,
+        ))
     }
 
     /// The error says why the exercise has no steps.
     pub fn steps(&mut self, exercise: &Exercise, seed: u64) -> Result<Vec<StepResult>> {
-        Ok(self
+        let prepared =
+            self.tasks
+                .prepared(&mut self.answers, exercise, &FrameSpec::all(exercise, seed))?;
+        Ok(prepared
             .tasks
-            .prepared(&mut self.answers, exercise, seed)?
-            .task
-            .all_right())
+            .iter()
+            .flat_map(|task| task.all_right())
+            .collect())
     }
 
-    pub fn screen(&mut self, exercise: &Exercise) -> Result<Screen> {
-        let prepared = self.tasks.prepared(&mut self.answers, exercise, 0)?;
-        let pixels: Vec<_> = prepared
-            .views
+    pub fn screen(&mut self, exercise: &Exercise, pass: usize) -> Result<Screen> {
+        let prepared =
+            self.tasks
+                .prepared(&mut self.answers, exercise, &FrameSpec::all(exercise, 0))?;
+        let task = prepared
+            .tasks
             .iter()
-            .map(|view| view.against(&view.frame, Vec::new()))
-            .collect();
-        Screen::new(prepared.task.clone(), &pixels)
+            .find(|task| task.scene.pass == pass)
+            .context("that pass is given")?;
+        Screen::new(task.clone(), &unmarked_pixels(&prepared.views))
     }
+}
+
+fn key(exercise: &Exercise, specs: &[FrameSpec]) -> Result<blake3::Hash> {
+    Ok(blake3::hash(&rmp_serde::to_vec(&(&exercise.name, specs))?))
+}
+
+fn scene(
+    answers: &mut Answers,
+    exercise: &Exercise,
+    work: &Submission,
+    pass: usize,
+    specs: &[FrameSpec],
+    resources: &Rc<Resources>,
+) -> Result<Rc<Scene>> {
+    let setups: Vec<_> = specs.iter().map(|spec| spec.setup.clone()).collect();
+    Scene::new(
+        &mut answers.renderer,
+        exercise,
+        work,
+        pass,
+        &setups,
+        specs[0].size,
+        resources.clone(),
+    )
+    .map(Rc::new)
+}
+
+/// The references, each held against itself.
+fn unmarked_pixels(views: &[Reference]) -> Vec<Pixels<'_>> {
+    views
+        .iter()
+        .map(|view| view.against(&view.frame, Vec::new()))
+        .collect()
 }
 
 /// A few of each view's.
@@ -225,8 +285,8 @@ impl Reference {
     }
 
     fn against<'a>(&'a self, yours: &'a Frame, wrong: Vec<[u32; 2]>) -> Pixels<'a> {
-        let color = |frame: &Frame, [x, y]: [u32; 2]| {
-            let index = ((frame.size[1] - 1 - y) * frame.size[0] + x) as usize;
+        let color = |frame: &Frame, pixel: [u32; 2]| {
+            let index = index_at(frame.size, pixel);
             match frame.is_nan(index) {
                 true => [f32::NAN; 3],
                 false => frame.steps(index).map(|steps| steps as f32 / STEPS as f32),
@@ -242,7 +302,12 @@ impl Reference {
 }
 
 /// From the bottom left.
-fn pixel_at(frame: &Frame, index: usize) -> [u32; 2] {
+pub(super) fn pixel_at(frame: &Frame, index: usize) -> [u32; 2] {
     let [width, height] = frame.size;
     [index as u32 % width, height - 1 - index as u32 / width]
+}
+
+/// The inverse of [`pixel_at`].
+pub(super) fn index_at([width, height]: [u32; 2], [x, y]: [u32; 2]) -> usize {
+    ((height - 1 - y) * width + x) as usize
 }

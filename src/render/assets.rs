@@ -7,11 +7,11 @@ use std::rc::Rc;
 use anyhow::Result;
 use glam::Vec4;
 
-use super::loading::{load_mesh, oriented, texels};
+use super::loading::{load_mesh, load_texture, material_texture, oriented};
 use super::plan::{ImageDescriptor, MeshDescriptor};
-use crate::course::{Files, MeshSource, TextureFormat};
+use crate::course::{Files, MeshSource, Stream};
 use crate::gl::{Gl, Mesh, Sampling, Texels, Texture};
-use crate::scene::{Bounds, Image, Model};
+use crate::scene::{self, Bounds, Filter, Model, Sampler, TextureData, Vertex, Wrap};
 
 pub(super) struct Assets {
     gl: Gl,
@@ -22,6 +22,7 @@ pub(super) struct Assets {
     users_model: Option<(MeshDescriptor, Rc<Uploaded>)>,
     pub white: Rc<Texture>,
     pub black: Rc<Texture>,
+    pub black_cube: Texture,
 }
 
 pub(super) struct Uploaded {
@@ -38,15 +39,15 @@ pub(super) struct Part {
 
 impl Assets {
     pub fn new(gl: &Gl) -> Result<Assets> {
-        let plain = |texel: [u8; 4]| {
-            Texture::new(gl, [1, 1], Texels::Bytes(&texel), Sampling::Smooth).map(Rc::new)
-        };
+        let plain = |texel: [u8; 4]| upload_texture(gl, &TextureData::plain(texel));
+        let faces = [([1, 1], Texels::Bytes([[0, 0, 0, 255]; 6].as_flattened()))];
         Ok(Assets {
             gl: gl.clone(),
             models: HashMap::new(),
             textures: HashMap::new(),
             users_model: None,
 
+            black_cube: Texture::new(gl, true, &faces, sampling(Sampler::SMOOTH))?,
             white: plain([255; 4])?,
             black: plain([0, 0, 0, 255])?,
         })
@@ -83,17 +84,14 @@ impl Assets {
     }
 
     pub fn texture(&mut self, files: &Files, image: &ImageDescriptor) -> Result<Rc<Texture>> {
-        let key = ImageDescriptor {
-            path: files.describe(&image.path),
-            ..image.clone()
-        };
+        let mut key = image.clone();
+        key.file
+            .levels
+            .iter_mut()
+            .flatten()
+            .for_each(|path| *path = files.describe(path));
         if !self.textures.contains_key(&key) {
-            let texture = upload_image(
-                &self.gl,
-                &files.image(&image.path)?,
-                image.v_from_top,
-                image.format,
-            )?;
+            let texture = upload_texture(&self.gl, &load_texture(files, image)?)?;
             self.textures.insert(key.clone(), texture);
         }
         Ok(self.textures[&key].clone())
@@ -101,9 +99,6 @@ impl Assets {
 }
 
 fn upload_model(gl: &Gl, model: Model, mesh: &MeshDescriptor) -> Result<Rc<Uploaded>> {
-    let MeshDescriptor {
-        v_from_top, format, ..
-    } = *mesh;
     let mut textures = HashMap::new();
     let mut parts = Vec::new();
     for part in &model.parts {
@@ -113,9 +108,10 @@ fn upload_model(gl: &Gl, model: Model, mesh: &MeshDescriptor) -> Result<Rc<Uploa
             .as_ref()
             .filter(|_| !textures.contains_key(&key))
         {
-            textures.insert(key, upload_image(gl, image, v_from_top, format)?);
+            textures.insert(key, upload_texture(gl, &material_texture(image, mesh))?);
         }
-        let mesh = Mesh::new(gl, &part.vertices, &part.indices)?;
+        let vertices: Vec<_> = part.vertices.iter().map(uploaded).collect();
+        let mesh = Mesh::new(gl, &vertices, &part.indices)?;
         parts.push(Part {
             mesh,
             color: part.color,
@@ -129,23 +125,71 @@ fn upload_model(gl: &Gl, model: Model, mesh: &MeshDescriptor) -> Result<Rc<Uploa
     }))
 }
 
-fn upload_image(
-    gl: &Gl,
-    image: &Image,
-    v_from_top: bool,
-    format: TextureFormat,
-) -> Result<Rc<Texture>> {
-    let image = texels(image, v_from_top, format);
-    let texels = image
-        .as_rgba32f()
-        .map_or(Texels::Bytes(image.as_bytes()), |floats| {
-            Texels::Floats(floats)
-        });
+/// Each direction is followed by a 0, for the streams that have it as their w.
+fn uploaded(vertex: &Vertex) -> [f32; 21] {
+    let mut floats = [0.0; 21];
+    for stream in [
+        Stream::Position,
+        Stream::Normal,
+        Stream::Tangent,
+        Stream::Binormal,
+        Stream::Uv,
+        Stream::Color,
+    ] {
+        let values = stream.of(vertex);
+        floats[place_of(stream).0..][..values.len()].copy_from_slice(values);
+    }
+    floats
+}
+
+/// Where a stream starts in an uploaded vertex, and its length, in floats.
+pub(super) fn place_of(stream: Stream) -> (usize, usize) {
+    match stream {
+        Stream::Position => (0, 3),
+        Stream::Normal => (3, 3),
+        Stream::NormalDirection => (3, 4),
+        Stream::Tangent => (7, 3),
+        Stream::TangentDirection => (7, 4),
+        Stream::Binormal => (11, 3),
+        Stream::BinormalDirection => (11, 4),
+        Stream::Uv => (15, 2),
+        Stream::Color => (17, 4),
+    }
+}
+
+fn upload_texture(gl: &Gl, texture: &TextureData) -> Result<Rc<Texture>> {
+    let levels = texture.levels.iter().map(|level| match &level.texels {
+        scene::Texels::Bytes(bytes) => (level.size, Texels::Bytes(bytes.as_flattened())),
+        scene::Texels::Floats(floats) => (level.size, Texels::Floats(floats.as_flattened())),
+    });
     Texture::new(
         gl,
-        [image.width(), image.height()],
-        texels,
-        Sampling::Smooth,
+        texture.is_cube,
+        &levels.collect::<Vec<_>>(),
+        sampling(texture.sampler),
     )
     .map(Rc::new)
+}
+
+pub(super) fn sampling(
+    Sampler {
+        filter,
+        wrap,
+        border,
+    }: Sampler,
+) -> Sampling {
+    Sampling {
+        filter: if filter == Filter::Linear {
+            glow::LINEAR
+        } else {
+            glow::NEAREST
+        },
+        wrap: match wrap {
+            Wrap::Repeat => glow::REPEAT,
+            Wrap::Mirror => glow::MIRRORED_REPEAT,
+            Wrap::Clamp => glow::CLAMP_TO_EDGE,
+            Wrap::Border => glow::CLAMP_TO_BORDER,
+        },
+        border,
+    }
 }

@@ -22,6 +22,8 @@ pub struct UniformInput {
     pub path: String,
     /// A sampler has none.
     pub ty: Option<Numeric>,
+    /// It is a shadow sampler.
+    pub compares: bool,
     pub source: Source,
 }
 
@@ -127,7 +129,10 @@ impl UniformInput {
                     Some(Source::Block(components(ty).map(word).collect()))
                 }),
             None => {
-                let mut names = [&leaf.name, leaf.member()].into_iter().map(unmangle);
+                // An array whose elements the exercise does not name gets one value for all.
+                let paths = [&leaf.name, leaf.member()]
+                    .map(|name| [format!("{name}{}", leaf.index), name.to_owned()]);
+                let mut names = paths.iter().flatten().map(|name| unmangle(name));
                 names
                     .find(|name| exercise.uniform(name).is_some())
                     .map(Source::Named)
@@ -136,6 +141,7 @@ impl UniformInput {
         UniformInput {
             path: uniform_name(stage.stage, place) + &leaf.path,
             ty,
+            compares: matches!(&leaf.ty, DataType::Sampler(name) if name.ends_with("Shadow")),
             source: source.unwrap_or(Source::Nothing),
         }
     }

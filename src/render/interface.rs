@@ -58,10 +58,15 @@ pub(super) fn unfilled_targets(
         let Source::Named(name) = source else {
             return None;
         };
-        let Uniform::Target(target) = exercise.uniform(&name)? else {
+        let declared = exercise.uniform(&name)?;
+        let set = exercise.passes[pass]
+            .set
+            .get(&name)
+            .and_then(|setting| declared.with(setting).ok());
+        let Uniform::Target(target) = set.as_ref().unwrap_or(declared) else {
             return None;
         };
-        let writer = match exercise.passes[pass].targets.contains(target) {
+        let writer = match exercise.passes[pass].target(target).is_some() {
             true => "it writes itself",
             false => "only a later pass writes",
         };
@@ -78,19 +83,33 @@ pub(super) fn unfilled_targets(
     uniform_reads(exercise, stage).filter_map(finding).collect()
 }
 
-/// A geometry stage that does not take triangles links, and then the driver refuses to draw.
-pub(super) fn wrong_primitive(stage: &CheckedStage) -> Option<Finding> {
-    let input = stage
-        .interface
-        .geometry
-        .map(|geometry| geometry.input)
-        .filter(|input| *input != "triangles")?;
-    let message = format!("the geometry stage takes `{input}`, and the exercise draws triangles");
-    Some(
-        stage
-            .finding_at_name(Kind::Interface, 0, input, &message)
-            .with_help("write `layout(triangles) in;`"),
-    )
+/// A stage that does not take triangles links, and then the driver refuses to draw.
+pub(super) fn wrong_primitives(stages: &[CheckedStage]) -> impl Iterator<Item = Finding> {
+    let evaluates = stages.iter().any(|stage| stage.stage == Stage::Evaluation);
+    let finding = move |stage: &CheckedStage| {
+        let interface = &stage.interface;
+        if stage.stage == Stage::Control && !evaluates {
+            return Some(
+                Finding::new(
+                    Kind::Interface,
+                    "a control stage needs an evaluation stage after it",
+                )
+                .in_file(&stage.name),
+            );
+        }
+        let input = interface
+            .geometry
+            .map(|geometry| geometry.input)
+            .filter(|input| *input != "triangles")?;
+        let message =
+            format!("the geometry stage takes `{input}`, and the exercise draws triangles");
+        Some(
+            stage
+                .finding_at_name(Kind::Interface, 0, input, &message)
+                .with_help("write `layout(triangles) in;`"),
+        )
+    };
+    stages.iter().filter_map(finding)
 }
 
 fn uniform_reads<'s>(
@@ -119,7 +138,19 @@ fn uniform_reads<'s>(
 fn uniform(exercise: &Exercise, leaf: &UniformLeaf, source: &Source) -> Option<Fault> {
     let (name, ty) = (unmangle(&leaf.name), leaf.ty.to_string());
     if let Source::Named(supplied) = source {
-        let types = exercise.uniform(supplied)?.types();
+        let types = match exercise.uniform(supplied)? {
+            // Only a depth can be compared with.
+            colors @ Uniform::Target(target)
+                if exercise.passes.iter().all(|pass| {
+                    pass.depth
+                        .as_ref()
+                        .is_none_or(|depth| depth.name != *target)
+                }) =>
+            {
+                &colors.types()[..1]
+            }
+            other => other.types(),
+        };
         let message = format!(
             "the uniform `{name}` is declared as a {ty}, and the exercise supplies a {}",
             types[0]

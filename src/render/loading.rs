@@ -1,17 +1,20 @@
-//! Meshes and images as a shader sees them, whether it runs on a driver or in the evaluator.
+//! Meshes and textures as a shader sees them, whether it runs on a driver or in the evaluator.
+
+use std::f32::consts::{PI, TAU};
 
 use anyhow::Result;
-use image::DynamicImage;
+use image::{DynamicImage, GenericImage, Rgba32FImage, imageops};
 
-use super::plan::MeshDescriptor;
+use super::plan::{ImageDescriptor, MeshDescriptor};
 use crate::course::{Files, MeshSource, TextureFormat};
-use crate::scene::{Image, Model};
+use crate::scene::{Image, Level, Model, Sampler, TextureData, Wrap, cube_direction};
 
 /// The exercise's own mesh, never a user's replacement.
 pub fn load_mesh(files: &Files, mesh: &MeshDescriptor) -> Result<Model> {
     let model = match &mesh.source {
         MeshSource::File(path) => files.model(path, &|_| {})?,
         MeshSource::Grid(cells) => Model::grid(*cells),
+        MeshSource::Sphere(cells) => Model::sphere(*cells),
         MeshSource::Screen => Model::screen_quad(),
     };
     Ok(oriented(model, mesh.v_from_top))
@@ -26,9 +29,94 @@ pub(super) fn oriented(mut model: Model, v_from_top: bool) -> Model {
     model
 }
 
+pub fn load_texture(
+    files: &Files,
+    ImageDescriptor { file, v_from_top }: &ImageDescriptor,
+) -> Result<TextureData> {
+    files.texture_size(file)?;
+    let level = |paths: &Vec<String>| {
+        // OpenGL takes a cube's faces from the top.
+        let read = |path: &String| {
+            Ok(texels(
+                &files.image(path)?,
+                *v_from_top || file.is_cube,
+                file.format,
+            ))
+        };
+        let images = paths.iter().map(read).collect::<Result<Vec<_>>>()?;
+        if file.is_cube {
+            cube_level(images, file.format)
+        } else {
+            Ok(Level::of(&images[0]))
+        }
+    };
+    let mut texture = TextureData {
+        is_cube: file.is_cube,
+        levels: file.levels.iter().map(level).collect::<Result<_>>()?,
+        sampler: Sampler {
+            filter: file.filter,
+            wrap: if file.is_cube { Wrap::Clamp } else { file.wrap },
+            border: [0.0; 4],
+        },
+    };
+    if file.makes_mipmaps {
+        texture.make_mipmaps();
+    }
+    Ok(texture)
+}
+
+pub fn material_texture(image: &Image, mesh: &MeshDescriptor) -> TextureData {
+    TextureData::flat(
+        Level::of(&texels(image, mesh.v_from_top, mesh.format)),
+        Sampler::SMOOTH,
+    )
+}
+
+/// From six faces, a row of them, or a panorama whose middle is toward -z and whose top is +y.
+fn cube_level(images: Vec<DynamicImage>, format: TextureFormat) -> Result<Level> {
+    let (first, is_panorama) = (
+        images[0].to_rgba32f(),
+        images[0].width() == 2 * images[0].height(),
+    );
+    let side = if is_panorama {
+        (first.width() / 4).max(1)
+    } else {
+        first.height()
+    };
+    let mut column = Rgba32FImage::new(side, 6 * side);
+    for face in 0..6 {
+        let from_panorama = |x: u32, y: u32| {
+            let way = cube_direction(
+                face as usize,
+                [x, y].map(|at| (at as f32 + 0.5) / side as f32),
+            )
+            .normalize();
+            let (u, v) = (0.5 + way.x.atan2(-way.z) / TAU, way.y.acos() / PI);
+            imageops::sample_bilinear(&first, u.clamp(0.0, 1.0), v.clamp(0.0, 1.0))
+                .unwrap_or([0.0; 4].into())
+        };
+        let pixels = match images.get(face as usize).filter(|_| images.len() == 6) {
+            Some(own) => own.to_rgba32f(),
+            None if is_panorama => Rgba32FImage::from_fn(side, side, from_panorama),
+            None => Rgba32FImage::from_fn(side, side, |x, y| *first.get_pixel(face * side + x, y)),
+        };
+        column.copy_from(&pixels, 0, face * side)?;
+    }
+    let column = DynamicImage::from(column);
+    let column = if format == TextureFormat::Byte {
+        column.into_rgba8().into()
+    } else {
+        column
+    };
+    Ok(Level {
+        size: [side; 2],
+        ..Level::of(&column)
+    })
+}
+
 /// RGBA in bytes or in floats, from the row at v = 0. sRGB is decoded here, because drivers may
 /// filter it before or after.
-pub fn texels(image: &Image, v_from_top: bool, format: TextureFormat) -> DynamicImage {
+fn texels(image: &Image, v_from_top: bool, format: TextureFormat) -> DynamicImage {
     let image = if v_from_top {
         image.pixels.clone()
     } else {

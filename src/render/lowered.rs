@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inputs::Inputs;
 use super::interface;
-use super::stages::read_pass;
+use super::read_stages;
 use crate::course::Exercise;
 use crate::shader::{CheckedStage, LoweredProgram, Purpose, Stage, Submission, lower};
 
@@ -34,7 +34,7 @@ impl LoweredPasses {
     pub fn of(exercise: &Exercise, submission: &Submission) -> WorkResult<LoweredPasses> {
         let mut lowered = LoweredPasses::default();
         for (number, pass) in exercise.passes.iter().enumerate() {
-            let stages = read_pass(exercise, number, submission, "")?;
+            let stages = read_stages(exercise, number, submission, "")?;
             lowered
                 .passes
                 .push(LoweredPass::new(exercise, number, &stages)?);
@@ -48,12 +48,17 @@ impl LoweredPasses {
         Ok(lowered)
     }
 
-    /// Ends with the student's pass, and that with the last of `stages`, which hands back a report
-    /// for [`Renderer::inspect`](super::Renderer::inspect).
-    pub fn reporting(exercise: &Exercise, stages: &[CheckedStage]) -> WorkResult<LoweredPasses> {
-        let (mut lowered, own) = (LoweredPasses::default(), exercise.student_pass_index());
+    /// Ends with the pass of the number `own`, and that with the last of `stages`, which hands back a
+    /// report for [`Renderer::inspect`](super::Renderer::inspect).
+    pub fn reporting(
+        exercise: &Exercise,
+        submission: &Submission,
+        own: usize,
+        stages: &[CheckedStage],
+    ) -> WorkResult<LoweredPasses> {
+        let mut lowered = LoweredPasses::default();
         for number in 0..own {
-            let stages = read_pass(exercise, number, &Submission::default(), "")?;
+            let stages = read_stages(exercise, number, submission, "")?;
             lowered
                 .passes
                 .push(LoweredPass::new(exercise, number, &stages)?);
@@ -88,7 +93,7 @@ impl LoweredPass {
         let targets = exercise.passes[number].targets.len() as u32;
         let purpose = Purpose {
             targets: targets.max(1),
-            is_picture: targets == 0,
+            is_picture: exercise.passes[number].draws_picture(),
         };
         let program = BoundProgram::new(exercise, number, stages, purpose)?;
         let signal_only = Purpose {
@@ -122,8 +127,10 @@ impl BoundProgram {
         stages: &[CheckedStage],
         purpose: Purpose,
     ) -> Result<BoundProgram, Failure> {
-        let shares_vertex = exercise.passes[pass].given(Stage::Vertex)
-            == stages.first().map(|vertex| vertex.name.as_str());
+        let shares_vertex = !exercise.passes[pass].asks_for(Stage::Vertex)
+            && exercise.passes[pass]
+                .given_paths()
+                .any(|path| path == stages[0].name);
         Ok(BoundProgram {
             glsl: lower(stages, purpose, shares_vertex)
                 .map_err(|finding| Failure::compile(vec![finding]))?,

@@ -5,6 +5,7 @@
 //! worker. A [`Pipeline`] is its programs on a driver, and a [`Renderer`] runs those over a plan.
 
 mod assets;
+mod binding;
 #[cfg(test)]
 mod builtin_tests;
 mod inputs;
@@ -23,7 +24,7 @@ mod tests;
 mod transforms;
 
 pub use inputs::{Source, UniformInput};
-pub use loading::{encode_srgb, load_mesh, texels};
+pub use loading::{encode_srgb, load_mesh, load_texture, material_texture};
 pub use lowered::LoweredPasses;
 pub use pipeline::Pipeline;
 pub use plan::{DrawPlan, ImageDescriptor, MeshDescriptor, TextureSource, Value, plan};

@@ -1,15 +1,13 @@
 //! The driver's programs for one submission, and giving each its inputs for a draw.
 
-use std::mem::offset_of;
-
 use anyhow::anyhow;
 
 use super::LoweredPasses;
+use super::assets::place_of;
 use super::inputs::UniformInput;
 use super::lowered::BoundProgram;
 use crate::course::{Exercise, Stream};
-use crate::gl::{Attribute, Gl, Location, Numbers, Program};
-use crate::scene::Vertex;
+use crate::gl::{Attribute, Capture, Gl, Location, Numbers, Program};
 use crate::shader::spirv::Scalar;
 use crate::shader::{CAPTURED_OUTPUT, Signal, Stage, Submission};
 use crate::verdict::{Failure, Finding, Kind, Outcome, WorkResult};
@@ -30,10 +28,10 @@ pub(super) struct LinkedProgram {
     pub attributes: Vec<Attribute>,
     /// Those that the driver has a use for.
     pub uniforms: Vec<(UniformInput, Location)>,
-    /// It ends before the fragment stage, and so draws nothing.
-    pub is_captured: bool,
+    /// If it ends before the fragment stage, and so draws nothing.
+    pub capture: Option<Capture>,
+    pub tessellates: bool,
     pub has_signals: bool,
-    pub geometry_invocations: Option<usize>,
     loops: Vec<Finding>,
 }
 
@@ -79,6 +77,8 @@ impl LinkedProgram {
         let together = || {
             let kinds = [
                 glow::VERTEX_SHADER,
+                glow::TESS_CONTROL_SHADER,
+                glow::TESS_EVALUATION_SHADER,
                 glow::GEOMETRY_SHADER,
                 glow::FRAGMENT_SHADER,
             ];
@@ -106,9 +106,9 @@ impl LinkedProgram {
             attributes: inputs.attributes.iter().map(attribute).collect(),
             uniforms: inputs.uniforms.iter().filter_map(locate).collect(),
             program,
-            is_captured,
+            capture: glsl.last_stage.and_then(capture),
+            tessellates: glsl.stages.contains_key(&Stage::Evaluation),
             has_signals: glsl.has_signals,
-            geometry_invocations: glsl.geometry_invocations,
             loops: glsl.loops.clone(),
         })
     }
@@ -151,18 +151,20 @@ impl LinkedProgram {
 }
 
 fn attribute(&(location, stream): &(u32, Stream)) -> Attribute {
-    let (offset_bytes, components) = match stream {
-        Stream::Position => (offset_of!(Vertex, position), 3),
-        Stream::Normal => (offset_of!(Vertex, normal), 3),
-        Stream::Tangent => (offset_of!(Vertex, tangent), 3),
-        Stream::Binormal => (offset_of!(Vertex, binormal), 3),
-        Stream::Uv => (offset_of!(Vertex, uv), 2),
-        Stream::Color => (offset_of!(Vertex, color), 4),
-    };
+    let (start, components) = place_of(stream);
     Attribute {
         location,
-        offset_bytes,
+        offset_bytes: 4 * start,
         components,
+    }
+}
+
+fn capture(last: Stage) -> Option<Capture> {
+    match last {
+        Stage::Vertex => Some(Capture::Vertices),
+        Stage::Control => Some(Capture::Lines),
+        Stage::Evaluation | Stage::Geometry => Some(Capture::Points),
+        Stage::Fragment => None,
     }
 }
 

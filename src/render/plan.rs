@@ -6,18 +6,23 @@ use std::path::PathBuf;
 use glam::Mat4;
 
 use super::transforms::Transforms;
-use crate::course::{Draw, Exercise, Files, MeshSource, Object, Setup, TextureFormat, Uniform};
+use crate::course::{
+    Draw, Exercise, Files, MeshSource, Object, Setup, Target, TextureFile, TextureFormat, Uniform,
+};
+use crate::scene::Sampler;
 
 pub struct FramePlan<'e> {
     /// Where the meshes and images are.
     pub files: &'e Files,
-    pub size: [u32; 2],
     pub passes: Vec<PassPlan>,
 }
 
 pub struct PassPlan {
-    pub color_attachments: usize,
-    pub clear: [f32; 4],
+    pub size: [u32; 2],
+    /// At least one.
+    pub colors: Vec<Target>,
+    /// How its depth is sampled, if that is a target.
+    pub depth: Option<Sampler>,
     pub depth_test: bool,
     pub draws: Vec<DrawPlan>,
 }
@@ -41,9 +46,8 @@ pub struct MeshDescriptor {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ImageDescriptor {
-    pub path: String,
+    pub file: TextureFile,
     pub v_from_top: bool,
-    pub format: TextureFormat,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +65,8 @@ pub enum TextureSource {
     /// An attachment of an earlier pass.
     Target {
         pass: usize,
-        index: usize,
+        /// None for the depth.
+        color: Option<usize>,
     },
     /// That of the part being drawn, or white.
     Material,
@@ -70,32 +75,42 @@ pub enum TextureSource {
 pub fn plan<'e>(exercise: &'e Exercise, setup: &Setup, size: [u32; 2]) -> FramePlan<'e> {
     let [red, green, blue] = exercise.background;
     let shown = if setup.mesh.is_some() { 1 } else { usize::MAX };
-    let objects = setup
-        .objects
-        .iter()
-        .filter_map(|&index| exercise.objects.get(index))
-        .take(shown);
     let passes = exercise.passes.iter().enumerate().map(|(number, pass)| {
         let draw = |object| draw(exercise, setup, size, number, object);
+        let is_drawn = |index: &&usize| pass.objects.as_ref().is_none_or(|own| own.contains(index));
+        let objects = setup
+            .objects
+            .iter()
+            .take(shown)
+            .filter(is_drawn)
+            .filter_map(|&index| exercise.objects.get(index));
+        let picture = || vec![cleared_to([red, green, blue, 1.0])];
         PassPlan {
-            color_attachments: pass.targets.len().max(1),
-            clear: if pass.targets.is_empty() {
-                [red, green, blue, 1.0]
+            size: pass.size(size),
+            colors: if pass.targets.is_empty() {
+                picture()
             } else {
-                [0.0; 4]
+                pass.targets.clone()
             },
+            depth: pass.depth.as_ref().map(|depth| depth.sampler),
             depth_test: pass.draw == Draw::Objects,
             draws: match pass.draw {
-                Draw::Objects => objects.clone().map(Some).map(draw).collect(),
+                Draw::Objects => objects.map(Some).map(draw).collect(),
                 Draw::Screen => vec![draw(None)],
             },
         }
     });
     FramePlan {
         files: &exercise.files,
-        size,
         passes: passes.collect(),
     }
+}
+
+/// A float target that no pass reads.
+pub(super) fn cleared_to(color: [f32; 4]) -> Target {
+    let mut target = Target::named("");
+    target.sampler.border = color;
+    target
 }
 
 /// The attachment that holds a target, if a pass before `reader` fills it.
@@ -104,13 +119,13 @@ pub(super) fn earlier_target(
     name: &str,
     reader: usize,
 ) -> Option<TextureSource> {
-    exercise.passes[..reader]
-        .iter()
-        .enumerate()
-        .find_map(|(pass, each)| {
-            let index = each.targets.iter().position(|target| target == name)?;
-            Some(TextureSource::Target { pass, index })
+    let mut earlier = exercise.passes[..reader].iter().enumerate();
+    earlier.find_map(|(pass, each)| {
+        Some(TextureSource::Target {
+            pass,
+            color: each.target(name)?.1,
         })
+    })
 }
 
 fn draw(
@@ -120,26 +135,45 @@ fn draw(
     pass: usize,
     object: Option<&Object>,
 ) -> DrawPlan {
-    let transforms = Transforms::new(setup, object, size);
-    let v_from_top = exercise.v_from_top;
+    let (own, v_from_top) = (&exercise.passes[pass], exercise.v_from_top);
+    let under = |camera: Option<&String>| {
+        Transforms::new(exercise, setup, camera, object, size, own.size(size))
+    };
+    let (transforms, uniform) = (under(own.camera.as_ref()), |name: &str| {
+        exercise.uniform_in(name, setup, Some(own), object)
+    });
+    let size_of = |name: &str| match uniform(name)? {
+        Uniform::Texture(file) => exercise.files.texture_size(&file).ok(),
+        Uniform::Target(name) => Some(
+            exercise
+                .passes
+                .iter()
+                .find(|pass| pass.target(&name).is_some())?
+                .size(size),
+        ),
+        _ => None,
+    };
+    let numbers = |matrix: Mat4| Value::Numbers(matrix.to_cols_array());
     let value = |name: &str| {
-        Some(match exercise.uniform_in(name, setup, object)? {
-            Uniform::Texture { path, format } => {
-                Value::Texture(TextureSource::Image(ImageDescriptor {
-                    path,
-                    v_from_top,
-                    format,
-                }))
+        Some(match uniform(name)? {
+            Uniform::Texture(file) => {
+                Value::Texture(TextureSource::Image(ImageDescriptor { file, v_from_top }))
             }
             Uniform::Target(target) => Value::Texture(earlier_target(exercise, &target, pass)?),
             Uniform::MaterialTexture => Value::Texture(TextureSource::Material),
             Uniform::MaterialColor => Value::MaterialColor,
-            uniform => Value::Numbers(
-                transforms
-                    .value(&uniform)
-                    .as_ref()
-                    .map(Mat4::to_cols_array)?,
-            ),
+            Uniform::SizeOf(other) => {
+                let [width, height] = size_of(&other)?.map(|side| side as f32);
+                numbers(Mat4 {
+                    x_axis: [width, height, 1.0, 0.0].into(),
+                    ..Mat4::ZERO
+                })
+            }
+            ref matrix @ Uniform::Matrix {
+                camera: Some(ref camera),
+                ..
+            } => numbers(under(Some(camera)).value(matrix)?),
+            other => numbers(transforms.value(&other)?),
         })
     };
     DrawPlan {

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::assets::{Assets, Part};
-use super::inputs::Source;
+use super::assets::Assets;
+use super::binding::bind;
 use super::pipeline::LinkedProgram;
-use super::plan::{DrawPlan, FramePlan, PassPlan, TextureSource, Value};
-use super::targets::Targets;
+use super::plan::{FramePlan, PassPlan, cleared_to};
+use super::targets::{self, Targets};
 use super::{Pipeline, plan};
-use crate::course::{Exercise, Setup};
-use crate::gl::{Gl, Mesh, Numbers, Pixels, Sampling, Target, Texels, Texture};
+use crate::course::{Exercise, Setup, TargetFormat};
+use crate::gl::{Capture, Gl, Layout, Mesh, Pixels, Sampling, Target, Texels, Texture};
+use crate::scene::{self, Level, TextureData};
 use crate::shader::{Signal, Submission};
 use crate::verdict::WorkResult;
 
@@ -45,11 +46,11 @@ pub struct Inspection<'a> {
 }
 
 /// A frame that is being drawn.
-struct Progress<'a> {
-    plan: FramePlan<'a>,
-    control: Option<Texture>,
+pub(super) struct Progress<'a> {
+    pub plan: FramePlan<'a>,
+    pub control: Option<Texture>,
     /// One for each pass drawn so far.
-    targets: Vec<Rc<Target>>,
+    pub targets: Vec<Rc<Target>>,
 }
 
 impl<'a> Progress<'a> {
@@ -90,29 +91,32 @@ impl Renderer {
         Ok(frame.targets)
     }
 
-    /// For each setup, the targets of every pass before the student's. Any `work` that compiles will do.
+    /// For each setup, the targets of every pass before the one of this number: its colours, and
+    /// then its depth if that is one.
     pub fn earlier_targets(
         &mut self,
         exercise: &Exercise,
         work: &Submission,
+        passes: usize,
         setups: &[Setup],
-    ) -> Result<Vec<Vec<Vec<Pixels>>>> {
-        let passes = exercise.student_pass_index();
+        size: [u32; 2],
+    ) -> Result<Vec<Vec<Vec<TextureData>>>> {
         if passes == 0 {
             return Ok(setups.iter().map(|_| Vec::new()).collect());
         }
         let (_, pipeline) = Pipeline::build(&self.gl, exercise, work)?;
         let read = |setup| {
-            let mut frame = Progress::new(plan(exercise, setup, [exercise.size; 2]));
+            let mut frame = Progress::new(plan(exercise, setup, size));
             for pass in &pipeline.passes[..passes] {
                 self.draw_next(&mut frame, &pass.program, None)?;
             }
-            let colors = |target: &Rc<Target>| {
-                (0..target.colors.len())
-                    .map(|index| target.read(index))
-                    .collect()
-            };
-            Ok(frame.targets.iter().map(colors).collect())
+            Ok(frame
+                .plan
+                .passes
+                .iter()
+                .zip(&frame.targets)
+                .map(|(pass, target)| read_textures(pass, target))
+                .collect())
         };
         setups.iter().map(read).collect()
     }
@@ -145,14 +149,19 @@ impl Renderer {
         size: [u32; 2],
     ) -> WorkResult<Rc<Target>> {
         if pipeline.has_loops {
-            self.draw_checking(plan(exercise, setup, [TRIAL_SIDE; 2]), pipeline, true)?;
+            let mut trial = plan(exercise, setup, [TRIAL_SIDE; 2]);
+            trial
+                .passes
+                .iter_mut()
+                .for_each(|pass| pass.size = pass.size.map(|side| side.min(TRIAL_SIDE)));
+            self.draw_checking(trial, pipeline, true)?;
         }
         self.draw_checking(plan(exercise, setup, size), pipeline, false)
     }
 
     /// Runs a pipeline from [`LoweredPasses::reporting`](super::LoweredPasses::reporting). A fragment
     /// stage gives a frame, with NaN where its budget ran out. Another gives one row, with a value for
-    /// each vertex or geometry invocation of each object in turn.
+    /// each invocation for each object in turn. The frame has this `size`, whatever its pass's own.
     pub fn inspect(
         &mut self,
         exercise: &Exercise,
@@ -165,18 +174,18 @@ impl Renderer {
         let floats = Texels::Floats(inspection.control.values.as_flattened());
         frame.control = Some(Texture::new(
             &self.gl,
-            inspection.control.size,
-            floats,
-            Sampling::Exact,
+            false,
+            &[(inspection.control.size, floats)],
+            Sampling::EXACT,
         )?);
         let last = pipeline.passes.len() - 1;
         for pass in &pipeline.passes[..last] {
             self.draw_next(&mut frame, &pass.program, None)?;
         }
         let (program, pass) = (&pipeline.passes[last].program, &mut frame.plan.passes[last]);
-        (pass.color_attachments, pass.clear) = (1, inspection.clear);
-        if program.is_captured {
-            let values = self.capture(&frame, program)?;
+        (pass.size, pass.colors) = (size, vec![cleared_to(inspection.clear)]);
+        if let Some(what) = program.capture {
+            let values = self.capture(&frame, program, what)?;
             return Ok(Pixels {
                 size: [values.len() as u32, 1],
                 values,
@@ -213,12 +222,21 @@ impl Renderer {
         let mut frame = Progress::new(plan);
         for (number, pass) in (1..).zip(&pipeline.passes) {
             for check in &pass.loop_checks {
-                if !check.is_captured {
-                    let target = self.draw_into(&frame, check, 0, None)?;
-                    check.check_budget(target.read_signals(target.whole()))?;
-                } else if !is_trial {
-                    check
-                        .check_budget(self.capture(&frame, check)?.iter().map(|value| value[0]))?;
+                match check.capture {
+                    None => {
+                        let layout = Layout {
+                            colors: Vec::new(),
+                            ..targets::layout(frame.next_pass(), true)
+                        };
+                        let target = self.draw_into(&frame, check, layout, None)?;
+                        check.check_budget(target.read_signals(target.whole()))?;
+                    }
+                    Some(_) if is_trial => {}
+                    Some(what) => check.check_budget(
+                        self.capture(&frame, check, what)?
+                            .iter()
+                            .map(|value| value[0]),
+                    )?,
                 }
             }
             let target = self.draw_next(&mut frame, &pass.program, None)?;
@@ -236,7 +254,12 @@ impl Renderer {
         program: &LinkedProgram,
         crop: Option<[u32; 4]>,
     ) -> Result<Rc<Target>> {
-        let target = self.draw_into(frame, program, frame.next_pass().color_attachments, crop)?;
+        let target = self.draw_into(
+            frame,
+            program,
+            targets::layout(frame.next_pass(), program.has_signals),
+            crop,
+        )?;
         frame.targets.push(target.clone());
         Ok(target)
     }
@@ -245,28 +268,33 @@ impl Renderer {
         &mut self,
         frame: &Progress,
         program: &LinkedProgram,
-        colors: usize,
+        layout: Layout,
         crop: Option<[u32; 4]>,
     ) -> Result<Rc<Target>> {
-        let target = self
-            .targets
-            .take(&self.gl, frame.plan.size, colors, program.has_signals)?;
-        target.begin(frame.next_pass().clear, frame.next_pass().depth_test, crop);
+        let target = self.targets.take(&self.gl, layout)?;
+        target.begin(frame.next_pass().depth_test, crop);
         self.each_part(frame, program, &mut |mesh| {
-            mesh.draw(&program.attributes);
+            mesh.draw(&program.attributes, program.tessellates);
             Ok(())
         })?;
         self.gl.check("drawing").map(|()| target)
     }
 
-    fn capture(&mut self, frame: &Progress, program: &LinkedProgram) -> Result<Vec<[f32; 4]>> {
+    fn capture(
+        &mut self,
+        frame: &Progress,
+        program: &LinkedProgram,
+        what: Capture,
+    ) -> Result<Vec<[f32; 4]>> {
         // A draw needs a target even when it fills no pixel.
-        self.targets
-            .take(&self.gl, [1, 1], 1, false)?
-            .begin([0.0; 4], false, None);
+        let layout = Layout {
+            size: [1, 1],
+            ..targets::layout(frame.next_pass(), false)
+        };
+        self.targets.take(&self.gl, layout)?.begin(false, None);
         let mut values = Vec::new();
         self.each_part(frame, program, &mut |mesh| {
-            values.extend(mesh.capture(&program.attributes, program.geometry_invocations)?);
+            values.extend(mesh.capture(&program.attributes, program.tessellates, what)?);
             Ok(())
         })?;
         Ok(values)
@@ -280,60 +308,50 @@ impl Renderer {
     ) -> Result<()> {
         for draw in &frame.next_pass().draws {
             for part in &self.assets.model(frame.plan.files, &draw.mesh)?.parts {
-                self.bind(frame, program, draw, part)?;
+                bind(&mut self.assets, frame, program, draw, part)?;
                 run(&part.mesh)?;
             }
         }
         Ok(())
     }
+}
 
-    /// Every sampler is bound on every draw, so none can read what an earlier submission left.
-    fn bind(
-        &mut self,
-        frame: &Progress,
-        program: &LinkedProgram,
-        draw: &DrawPlan,
-        part: &Part,
-    ) -> Result<()> {
-        // Uploading a texture binds it, so all are loaded before any is bound.
-        let mut textures = Vec::new();
-        for uniform @ (input, location) in &program.uniforms {
-            if input.ty.is_some() {
-                input
-                    .words(draw, part.color)
-                    .inspect(|words| program.set(uniform, words));
-                continue;
-            }
-            // Two kinds of sampler may not share a unit, so each has its own.
-            program
-                .program
-                .set(location, Numbers::Ints(&[textures.len() as i32]));
-            let black = self.assets.black.clone();
-            textures.push(match &input.source {
-                Source::Named(name)
-                    if let Some(Value::Texture(source)) = draw.values.get(name.as_str()) =>
-                {
-                    match source {
-                        TextureSource::Image(image) => {
-                            (None, self.assets.texture(frame.plan.files, image)?)
-                        }
-                        TextureSource::Material => (
-                            None,
-                            part.texture.as_ref().unwrap_or(&self.assets.white).clone(),
-                        ),
-                        &TextureSource::Target { pass, index } => {
-                            (Some(&frame.targets[pass].colors[index]), black)
-                        }
-                    }
-                }
-                Source::Control => (frame.control.as_ref(), black),
-                _ => (None, black),
-            });
-        }
-        for (unit, (lent, loaded)) in (0..).zip(&textures) {
-            lent.unwrap_or(loaded).bind(unit);
-        }
-        program.program.bind();
-        Ok(())
-    }
+fn read_textures(pass: &PassPlan, target: &Target) -> Vec<TextureData> {
+    let texture = |texels, sampler| {
+        TextureData::flat(
+            Level {
+                size: pass.size,
+                texels,
+            },
+            sampler,
+        )
+    };
+    let colors = pass
+        .colors
+        .iter()
+        .enumerate()
+        .map(|(index, color)| match color.format {
+            TargetFormat::Rgba8 => texture(
+                scene::Texels::Bytes(target.read_bytes(index)),
+                color.sampler,
+            ),
+            _ => texture(
+                scene::Texels::Floats(target.read(index).values),
+                color.sampler,
+            ),
+        });
+    let depths = || {
+        target
+            .read_depth()
+            .values
+            .iter()
+            .map(|depth| [depth[0], 0.0, 0.0, 1.0])
+            .collect()
+    };
+    colors
+        .chain(
+            pass.depth
+                .map(|sampler| texture(scene::Texels::Floats(depths()), sampler)),
+        )
+        .collect()
 }

@@ -1,28 +1,15 @@
-//! Reads the stages of a pass, each from the submission, the starter or the exercise.
+//! Reads the stages of a pass, each file from the submission, the starter or the exercise.
 
 use anyhow::anyhow;
 
 use super::interface;
 use crate::course::Exercise;
-use crate::shader::{CheckedStage, Context, Slot, Stage, Submission, check_varyings};
+use crate::shader::{CheckedStage, Context, Slot, SourceFile, Stage, Submission, check_varyings};
 use crate::verdict::{Failure, WorkError, WorkResult};
 
-/// Those of the student's pass, in pipeline order. Each expands `expression`.
+/// Those of the pass of this number, in pipeline order. Each expands `expression`. A fault in a pass
+/// that is not the student's is the course's.
 pub fn read_stages(
-    exercise: &Exercise,
-    submission: &Submission,
-    expression: &str,
-) -> WorkResult<Vec<CheckedStage>> {
-    read_pass(
-        exercise,
-        exercise.student_pass_index(),
-        submission,
-        expression,
-    )
-}
-
-/// A fault in a pass that is not the student's is the course's.
-pub(super) fn read_pass(
     exercise: &Exercise,
     number: usize,
     submission: &Submission,
@@ -31,28 +18,55 @@ pub(super) fn read_pass(
     let (pass, starter) = (&exercise.passes[number], exercise.starter()?);
     let (mut stages, mut errors) = (Vec::new(), Vec::new());
     for stage in Stage::ALL {
-        let slot = Slot {
+        let (mut files, mut includes, mut given_includes) = (
+            Vec::<(SourceFile, bool)>::new(),
+            Vec::<SourceFile>::new(),
+            Vec::new(),
+        );
+        let count = pass.stages.get(&stage).map_or(1, Vec::len);
+        for slot in (0..count).map(|part| Slot {
             pass: number,
             stage,
-        };
-        let answered = [submission, &starter]
-            .into_iter()
-            .find_map(|answer| Some((answer.slots.get(&slot)?.clone(), answer.includes.clone())));
-        let (file, includes) = match (answered, pass.given(stage)) {
-            (Some(answered), _) => answered,
-            (None, Some(path)) => exercise.given(path)?,
-            (None, None) => continue,
+            part,
+        }) {
+            let answered = [submission, &starter].into_iter().find_map(|answer| {
+                Some((answer.slots.get(&slot)?.clone(), answer.includes.clone()))
+            });
+            // Beside a student's files, a given one is like a host: its lines are none of theirs.
+            let is_own = answered.is_some() || !pass.asks_for(stage);
+            let (file, included) = match (answered, pass.given(slot)) {
+                (Some(answered), _) => answered,
+                (None, Some(path)) => exercise.given(path)?,
+                (None, None) => continue,
+            };
+            let list = if is_own {
+                &mut includes
+            } else {
+                &mut given_includes
+            };
+            let new: Vec<_> = included
+                .into_iter()
+                .filter(|file| !list.contains(file))
+                .collect();
+            list.extend(new);
+            files.push((file, is_own));
+        }
+        let Some((file, is_own)) = files.pop() else {
+            continue;
         };
         let host = pass
             .hosts
             .get(&stage)
             .map(|path| exercise.given(path))
             .transpose()?;
+        given_includes.extend(host.iter().flat_map(|(_, includes)| includes.clone()));
         let context = Context {
             stage,
+            before: &files,
+            is_own,
             includes: &includes,
             host: host.as_ref().map(|(file, _)| file),
-            host_includes: host.as_ref().map_or(&[], |(_, includes)| includes),
+            host_includes: &given_includes,
             vulkan: pass.is_students() && !exercise.bindings.is_empty(),
             expression,
         };
@@ -63,7 +77,7 @@ pub(super) fn read_pass(
     }
     if errors.is_empty() {
         errors = check_varyings(&stages);
-        errors.extend(stages.iter().filter_map(interface::wrong_primitive));
+        errors.extend(interface::wrong_primitives(&stages));
     }
     if !pass.is_students() {
         errors.extend(

@@ -49,6 +49,7 @@ fn with_fragment(declarations: &str, color: &str) -> Submission {
             Slot {
                 pass: 0,
                 stage: Stage::Fragment,
+                part: 0,
             },
             SourceFile::new("a.frag", &*text),
         )]

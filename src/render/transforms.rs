@@ -2,11 +2,11 @@
 
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::course::{Object, Setup, Space, Uniform};
+use crate::course::{Exercise, Object, Setup, Space, Uniform};
 
 const FRAMES_PER_SECOND: f32 = 60.0;
 
-/// The spaces of one object under one camera, with the time and the size of the frame.
+/// The spaces of one object under one camera, with the time and the size of the pass's targets.
 pub(super) struct Transforms {
     /// Model to world, world to view, view to clip.
     steps: [Mat4; 3],
@@ -16,14 +16,36 @@ pub(super) struct Transforms {
 }
 
 impl Transforms {
-    pub fn new(setup: &Setup, object: Option<&Object>, size: [u32; 2]) -> Transforms {
+    /// Without `camera` it is the view's, which has the shape of the `frame`.
+    pub fn new(
+        exercise: &Exercise,
+        setup: &Setup,
+        camera: Option<&String>,
+        object: Option<&Object>,
+        frame: [u32; 2],
+        size: [u32; 2],
+    ) -> Transforms {
+        let (eye, view_from_world, clip_from_view) =
+            match camera.and_then(|name| exercise.cameras.get(name)) {
+                Some(named) => {
+                    let eye = named.eye(exercise, setup);
+                    (eye, named.view_from_world(eye), named.clip_from_view())
+                }
+                None => (
+                    setup.camera.eye,
+                    setup.camera.view_from_world(),
+                    setup
+                        .camera
+                        .clip_from_view(frame[0] as f32 / frame[1] as f32),
+                ),
+            };
         Transforms {
             steps: [
                 object.map_or(Mat4::IDENTITY, |object| object.world_from_model),
-                setup.camera.view_from_world(),
-                setup.camera.clip_from_view(size[0] as f32 / size[1] as f32),
+                view_from_world,
+                clip_from_view,
             ],
-            eye: setup.camera.eye,
+            eye,
             time: setup.time,
             size,
         }
@@ -37,8 +59,10 @@ impl Transforms {
                 to,
                 from,
                 for_normals: false,
+                ..
             } => return Some(self.matrix(to, from)),
             Uniform::Matrix { to, from, .. } => return Some(self.matrix(from, to).transpose()),
+            Uniform::FixedMatrix(matrix) => return Some(matrix),
             Uniform::Value { ref numbers, .. } | Uniform::Color { ref numbers, .. } => {
                 let mut padded = [0.0, 0.0, 0.0, 1.0];
                 padded[..numbers.len()].copy_from_slice(numbers);
@@ -61,7 +85,9 @@ impl Transforms {
             Uniform::Frame => Vec4::X * (self.time * FRAMES_PER_SECOND).floor(),
             Uniform::Resolution => Vec4::new(self.size[0] as f32, self.size[1] as f32, 1.0, 0.0),
 
-            Uniform::Texture { .. }
+            Uniform::Texture(_)
+            | Uniform::SizeOf(_)
+            | Uniform::Parts(_)
             | Uniform::Target(_)
             | Uniform::MaterialTexture
             | Uniform::MaterialColor => return None,

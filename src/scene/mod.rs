@@ -8,6 +8,7 @@ mod fixtures;
 mod format;
 mod gltf;
 mod image;
+mod material_images;
 mod model;
 mod normals;
 mod obj;
@@ -19,9 +20,12 @@ mod sharing;
 mod tangents;
 #[cfg(test)]
 mod tests;
-mod textures;
+mod texture;
 
 pub use self::image::Image;
 pub use bounds::Bounds;
 pub use camera::Camera;
 pub use model::{Model, Part, Vertex};
+pub use texture::{
+    Filter, Level, Sampler, Texels, TextureData, Wrap, cube_direction, cube_face, cube_place,
+};

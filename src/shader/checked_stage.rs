@@ -85,7 +85,7 @@ impl StageText {
         })?;
         Ok(CheckedStage {
             source: self.clone(),
-            interface: Arc::new(Interface::of(&module)),
+            interface: Arc::new(Interface::of(&module, self.stage)),
             module: Arc::new(module),
             warnings: Vec::new(),
             lowered: Arc::default(),

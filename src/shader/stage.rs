@@ -8,25 +8,43 @@ use super::{SourceFile, lexer, spirv, text};
 #[serde(rename_all = "lowercase")]
 pub enum Stage {
     Vertex,
+    /// The two stages of tessellation.
+    Control,
+    Evaluation,
     Geometry,
     Fragment,
 }
 
 impl Stage {
-    pub const ALL: [Stage; 3] = [Stage::Vertex, Stage::Geometry, Stage::Fragment];
+    pub const ALL: [Stage; 5] = [
+        Stage::Vertex,
+        Stage::Control,
+        Stage::Evaluation,
+        Stage::Geometry,
+        Stage::Fragment,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Stage::Vertex => "vertex",
+            Stage::Control => "control",
+            Stage::Evaluation => "evaluation",
             Stage::Geometry => "geometry",
             Stage::Fragment => "fragment",
         }
+    }
+
+    /// Whether its inputs are arrays, with an element for each vertex of a triangle.
+    pub fn reads_triangles(self) -> bool {
+        matches!(self, Stage::Control | Stage::Evaluation | Stage::Geometry)
     }
 
     /// The usual extension comes first.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Stage::Vertex => &["vert", "vs", "vsh", "vertex", "glslv", "vp", "vertexshader"],
+            Stage::Control => &["tesc", "tcs"],
+            Stage::Evaluation => &["tese", "tes"],
             Stage::Geometry => &["geom", "gs", "gsh", "geometry", "glslg", "geo"],
             Stage::Fragment => &[
                 "frag",
@@ -84,6 +102,12 @@ impl Stage {
                         .any(|token| token.text == word)
                 })
         };
+        if has("gl_out") || in_layout("vertices") {
+            return Some(Stage::Control);
+        }
+        if has("gl_TessCoord") {
+            return Some(Stage::Evaluation);
+        }
         if has("EmitVertex EndPrimitive gl_in") || in_layout("max_vertices") {
             return Some(Stage::Geometry);
         }

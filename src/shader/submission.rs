@@ -22,6 +22,8 @@ pub struct Slot {
     /// From 0.
     pub pass: usize,
     pub stage: Stage,
+    /// The place in the stage's list of files, from 0.
+    pub part: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

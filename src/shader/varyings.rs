@@ -28,9 +28,10 @@ pub fn check_varyings(stages: &[CheckedStage]) -> Vec<Finding> {
             let outputs = &earlier.interface.outputs;
             let (message, help) = match writer_of(input, &earlier.interface).map(|at| &outputs[at])
             {
-                Some(output) if fits(output, input, later.stage) => continue,
+                Some(output) if fits(output, earlier.stage, input, later.stage) => continue,
                 Some(output) => {
-                    let (ours, theirs) = (received(input, later.stage), &output.ty);
+                    let (ours, theirs) =
+                        (received(input, later.stage), sent(output, earlier.stage));
                     let message = format!(
                         "`{name}` is a {ours} here, but the {stage} stage writes a {theirs}"
                     );
@@ -53,19 +54,29 @@ pub fn check_varyings(stages: &[CheckedStage]) -> Vec<Finding> {
 /// The type of one vertex's share of an input.
 pub(super) fn received(input: &Variable, stage: Stage) -> &DataType {
     match &input.ty {
-        DataType::Array(element, _) if stage == Stage::Geometry => element,
+        DataType::Array(element, _) if stage.reads_triangles() && !input.is_patch => element,
         ty => ty,
     }
 }
 
+/// The same of an output.
+pub(super) fn sent(output: &Variable, stage: Stage) -> &DataType {
+    match stage {
+        Stage::Control => received(output, stage),
+        _ => &output.ty,
+    }
+}
+
 /// Vulkan lets an input take the first components of a longer output.
-fn fits(output: &Variable, input: &Variable, stage: Stage) -> bool {
+fn fits(output: &Variable, writer: Stage, input: &Variable, stage: Stage) -> bool {
     let located = output.location.is_some() && input.location.is_some();
     let is_shorter = matches!(
         (input.ty.float_components(), output.ty.float_components()),
         (Some(read), Some(written)) if read < written
     );
-    output.ty.has_shape_of(received(input, stage), !located) || located && is_shorter
+    output.is_patch == input.is_patch
+        && sent(output, writer).has_shape_of(received(input, stage), !located)
+        || located && is_shorter
 }
 
 fn advice(input: &Variable, stage: Stage, outputs: &[Variable]) -> String {

@@ -90,7 +90,9 @@ fn ingredient(answer: &Answer, site: Site) -> Option<Ingredient> {
             _ => Ingredient::Input(stage.supplied_name(place.cells)?),
         },
         Operation::Constant(values)
-            if node.shape == Shape::FLOAT && answer.is_own_line(site.stage, node.line) =>
+            if node.shape == Shape::FLOAT
+                && !answer.free.contains(&Some(site))
+                && answer.is_own_line(site.stage, node.line) =>
         {
             Ingredient::Number(
                 values

@@ -231,6 +231,7 @@ impl Diagnosis<'_> {
             };
             trace.give(site, values.filter(fits));
         }
+        self.task.set_constants(&mut trace, &self.constants);
         trace.most_work = trace.most_work.min(self.work.most_work);
         trace.run_all(0);
         Reference::new(trace, &self.task.outputs)

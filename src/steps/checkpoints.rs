@@ -10,6 +10,7 @@ use crate::shader::unmangle;
 
 /// Of an output's lanes. Right answers part on a few.
 const STRAY_SHARE: f32 = 0.025;
+const NOISY_SHARE: f32 = 0.08;
 
 /// A solution, perhaps with variants made in it or values given to it, run at the sample.
 #[derive(Clone)]
@@ -184,12 +185,15 @@ impl Reference {
                         |(chunk, handed)| output.agreement(handed, &output.read(work, chunk)).0;
                     let agreed: f32 = handed.iter().enumerate().map(agreement).sum();
                     standing.closeness += agreed;
-                    agreed >= (1.0 - STRAY_SHARE) * (handed.len() * LANES) as f32
+                    let is_noisy = checkpoint.is_noisy();
+                    agreed
+                        >= (1.0 - if is_noisy { NOISY_SHARE } else { STRAY_SHARE })
+                            * (handed.len() * LANES) as f32
                 }
             };
         }
         for at in (0..count).filter(|&at| standing.is_met[at]) {
-            let implies = self.checkpoints[at].varies;
+            let implies = self.checkpoints[at].varies && !self.checkpoints[at].is_noisy();
             for (other, is_right) in standing.is_right.iter_mut().enumerate() {
                 *is_right |= other == at || implies && self.behind[at][other];
             }
@@ -229,6 +233,11 @@ impl Reference {
 impl Checkpoint {
     pub fn is_output(&self) -> bool {
         matches!(self.goal, Goal::Output(..))
+    }
+
+    /// It is the colour of an estimate, which much that is wrong comes near to.
+    fn is_noisy(&self) -> bool {
+        matches!(self.goal, Goal::Output(Output::Color { noise, .. }, _) if noise > 0.0)
     }
 
     fn new(key: String, names: Vec<(String, String)>, sites: Vec<Site>, goal: Goal) -> Checkpoint {
@@ -346,7 +355,7 @@ fn named_values(answer: &Answer) -> Vec<Named> {
             variable.kind == VariableKind::Output && site.stage + 1 == answer.is_students.len();
         if !is_own
             || is_color
-            || variable.name == "gl_Position"
+            || variable.name.starts_with("gl_")
             || !answer.node(value).shape.is_float()
             || answer.node(value).result.len > 16
         {

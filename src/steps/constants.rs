@@ -12,12 +12,13 @@ use crate::shader::{CheckedStage, Edits, Submission, with_named_constants};
 /// Whatever does not compile that way is read as it is.
 pub(super) fn read_stages(
     exercise: &Exercise,
+    pass: usize,
     submission: &Submission,
 ) -> Result<Vec<CheckedStage>> {
-    let read = |files: &Submission| render::read_stages(exercise, files, "");
+    let read = |files: &Submission| render::read_stages(exercise, pass, files, "");
     let stages = read(&with_named_constants(submission)).or_else(|_| read(submission))?;
     let as_variables = |stage: CheckedStage| {
-        let is_students = exercise.is_students(exercise.slot(stage.stage));
+        let is_students = exercise.passes[pass].asks_for(stage.stage);
         let text = Some(without_const(&stage)).filter(|text| is_students && *text != stage.text);
         text.and_then(|text| stage.edited(text, "").compile().ok())
             .unwrap_or(stage)

@@ -47,6 +47,8 @@ pub(super) struct Diagnosis<'t> {
     pub adopted: Vec<usize>,
     /// By checkpoint, for each chunk.
     pub carried: Vec<(String, Vec<Vec<crate::evaluate::Lanes>>)>,
+    /// The reference's free constants.
+    pub constants: Vec<f32>,
     pub has_run_out: bool,
     /// Several variants explain all of the work.
     pub is_ambiguous: bool,
@@ -73,9 +75,11 @@ impl<'t> Diagnosis<'t> {
             ever_right: HashSet::new(),
             adopted,
             carried,
+            constants: task.exercise.own_constants(),
             has_run_out: false,
             is_ambiguous: false,
         };
+        diagnosis.choose_whole_variant();
         diagnosis.update();
         diagnosis
     }
@@ -140,7 +144,18 @@ impl<'t> Diagnosis<'t> {
             match (mend, known) {
                 (Some(mend), known) if is_sure(&mend) => {
                     let is_same = |known: &Known| known.has_its_values && undoes(&mend, known);
-                    let named = known.filter(|known| explains_all || is_same(known));
+                    // Work that goes wrong before a mistake does only happens to draw its picture.
+                    let is_later = |known: &Known| {
+                        let first = mend.gained.iter().find(|at| mend.standing.is_met[**at]);
+                        let steps = known.roots.iter().map(|root| self.step_of(*root));
+                        known.unmet > 0
+                            && steps
+                                .min()
+                                .zip(first)
+                                .is_some_and(|(step, first)| step > self.step_of(*first))
+                    };
+                    let named =
+                        known.filter(|known| (explains_all || is_same(known)) && !is_later(known));
                     self.mend(&repair, mend, named);
                 }
                 (_, Some(known)) => self.adopt(known),
@@ -220,6 +235,9 @@ impl<'t> Diagnosis<'t> {
 
     fn update(&mut self) {
         self.standing = self.reference.standing(&self.work, &self.candidates);
+        if !self.is_closed() {
+            self.choose_constants();
+        }
         let is_carried = |key: &String| self.carried.iter().any(|(carried, _)| carried == key);
         let right = self
             .reference

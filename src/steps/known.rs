@@ -4,6 +4,7 @@ use super::checkpoints::{Reference, Standing};
 use super::diagnosis::{Diagnosis, Fault};
 use super::matching::candidates;
 use super::trace::Trace;
+use crate::course::Role;
 
 /// A variant that the work shares a wrong value with.
 pub(super) struct Known {
@@ -17,7 +18,7 @@ pub(super) struct Known {
     /// It makes a later value constant, so that faults in that do not show.
     pub hides_more: bool,
     /// How many of its values the work lacks.
-    unmet: usize,
+    pub unmet: usize,
     /// Another variant gives the same outputs at the sampled points.
     pub has_rivals: bool,
 }
@@ -58,7 +59,9 @@ impl Diagnosis<'_> {
                     .iter()
                     .all(|earlier| earlier >= at || !self.reference.behind[*at][*earlier])
             };
-            let (roots, later): (Vec<_>, Vec<_>) = changed.iter().copied().partition(is_root);
+            let (mut roots, later): (Vec<_>, Vec<_>) = changed.iter().copied().partition(is_root);
+            // A constant that a variant leaves unused does not say which step that is in.
+            roots.sort_by_key(|at| !self.reference.checkpoints[*at].varies);
             let theirs = |at: &usize| reference.find(&self.reference.checkpoints[*at].key);
             let spoils =
                 |at: usize| self.standing.is_met[at] && self.reference.differs_in(at, &reference);
@@ -106,6 +109,26 @@ impl Diagnosis<'_> {
             has_rivals: closing > 1,
             ..known
         })
+    }
+
+    /// Starts from a whole variant if the work has more of its values than of the solution's.
+    pub fn choose_whole_variant(&mut self) {
+        let met = |standing: &Standing| standing.is_met.iter().filter(|is_met| **is_met).count();
+        for (index, _) in self
+            .task
+            .exercise
+            .accepted_variants()
+            .filter(|(_, variant)| variant.role == Role::Whole)
+        {
+            let Some(answer) = self.task.variant(vec![index]) else {
+                continue;
+            };
+            let reference = self.task.reference(&answer, self.chunks);
+            let standing = reference.standing(&self.work, &self.candidates);
+            if met(&standing) > met(&self.standing) {
+                (self.adopted, self.reference, self.standing) = (vec![index], reference, standing);
+            }
+        }
     }
 
     pub fn adopt(&mut self, known: Known) {

@@ -9,14 +9,15 @@ use super::diagnosis::{Diagnosis, Fault};
 use super::edits::Slip;
 use super::sample::Pixels;
 use super::task::Task;
-use super::trace::Site;
+use super::trace::{Answer, Site};
 use super::wording::PROBE;
+use crate::evaluate::Chunk;
 use crate::shader::Submission;
 use crate::verdict::{Finding, Kind, StepResult, StepState, round_points};
 
 /// A fault costs this share of all the points, and this share of its step's besides. A teaching
 /// assistant takes about as much off for a slip in a small step as in a large one.
-const FAULT_COST: f64 = 0.14;
+pub const FAULT_COST: f64 = 0.14;
 const FAULT_COST_OF_STEP: f64 = 0.13;
 /// Further faults in one step cost less each.
 const FURTHER_FAULTS: f64 = 0.8;
@@ -35,8 +36,9 @@ const UNUSED_SHARE: f64 = 0.5;
 const DOUBTFUL_SHARE: f64 = 0.3;
 
 /// What steps make of a piece of work.
+#[derive(Default)]
 pub struct Assessment {
-    /// Of the points of each view that fails.
+    /// Of all the points.
     pub share: f64,
     pub steps: Vec<StepResult>,
     /// Known mistakes and suspect lines.
@@ -45,6 +47,22 @@ pub struct Assessment {
     pub doubt: Option<&'static str>,
     /// The sampled points show no fault, or fit several known mistakes. The whole picture may tell.
     pub needs_picture: bool,
+    /// The values that the work seems to have chosen for the free constants.
+    pub constants: Vec<f32>,
+    /// It draws the starter's picture, and not by a slip.
+    pub is_starters: bool,
+}
+
+impl Assessment {
+    /// Takes in that of a later pass.
+    pub fn add(&mut self, later: Assessment) {
+        self.share += later.share;
+        self.steps.extend(later.steps);
+        self.findings.extend(later.findings);
+        self.doubt = self.doubt.or(later.doubt);
+        self.needs_picture |= later.needs_picture;
+        (self.constants, self.is_starters) = (later.constants, later.is_starters);
+    }
 }
 
 impl Task {
@@ -55,14 +73,19 @@ impl Task {
             .collect()
     }
 
-    /// Work that still draws the starter's picture earns only for values that it computes besides.
+    /// Work that still draws the starter's picture earns only for values that it computes besides, unless
+    /// a slip or two is all that keeps it from the right one.
     pub fn assess(
         &self,
         submission: &Submission,
         views: &[Pixels],
-        is_starters_picture: bool,
+        mut is_starters_picture: bool,
     ) -> Result<Assessment> {
-        let work = Rc::new(self.answer(constants::read_stages(&self.exercise, submission)?)?);
+        let work = Rc::new(self.answer(constants::read_stages(
+            &self.exercise,
+            self.scene.pass,
+            submission,
+        )?)?);
         let sample = self.sample(&work, views, true)?;
         let mut diagnosis = Diagnosis::new(self, &work, &sample.chunks);
         let (untouched, unused) = (diagnosis.work.clone(), diagnosis.unused_steps());
@@ -72,6 +95,8 @@ impl Task {
             .collect();
         if !is_starters_picture {
             diagnosis.run();
+        } else if let Some(mended) = self.mended_of_slips(&work, &sample.chunks) {
+            (diagnosis, is_starters_picture) = (mended, false);
         }
 
         let has_earned = (0..self.steps.len()).any(|step| {
@@ -113,7 +138,7 @@ impl Task {
         if is_unexplained && let Some(last) = assessment.steps.last_mut() {
             let lost = (FAULT_COST * self.exercise.max_points()).min(last.points);
             (last.state, last.points) = (StepState::Wrong, round_points(last.points - lost));
-            assessment.share -= lost / self.exercise.max_points();
+            assessment.share -= lost / (self.exercise.max_points() * self.share);
         }
         assessment.needs_picture = is_unexplained || diagnosis.is_ambiguous;
         assessment.doubt = match () {
@@ -133,12 +158,43 @@ impl Task {
             }
             _ => None,
         };
+        assessment.share *= self.share;
+        assessment.is_starters = is_starters_picture;
+        assessment.constants = diagnosis.constants;
         Ok(assessment)
+    }
+
+    /// The diagnosis of work that attempts every step, if a few edits of the student's own lines mend it.
+    fn mended_of_slips<'t>(
+        &'t self,
+        work: &Rc<Answer>,
+        chunks: &'t [Chunk],
+    ) -> Option<Diagnosis<'t>> {
+        let mut diagnosis = Diagnosis::new(self, work, chunks);
+        let is_new = |site: Site| {
+            work.is_live(site)
+                && work
+                    .own_line(site)
+                    .is_some_and(|line| self.starter_line(work, site.stage, line).is_none())
+        };
+        if !work.sites().any(is_new) || diagnosis.attempts().contains(&None) {
+            return None;
+        }
+        diagnosis.run();
+        let is_slip = |fault: &Fault| {
+            fault.edit.as_ref().is_some_and(|edit| {
+                self.starter_line(work, edit.site.stage, edit.line) != Some(false)
+            })
+        };
+        (diagnosis.is_closed()
+            && (1..=2).contains(&diagnosis.faults.len())
+            && diagnosis.faults.iter().all(is_slip))
+        .then_some(diagnosis)
     }
 
     /// None for a step that the starter does.
     fn result(&self, step: usize, state: StepState, lost: f64) -> Option<StepResult> {
-        let (step, total) = (&self.steps[step], self.exercise.max_points());
+        let (step, total) = (&self.steps[step], self.exercise.max_points() * self.share);
         (step.share > 0.0).then(|| StepResult {
             name: step.name.clone(),
             state,
@@ -161,10 +217,7 @@ impl Diagnosis<'_> {
         let (task, attempts) = (self.task, self.attempts());
         let mut assessment = Assessment {
             share: 1.0,
-            steps: Vec::new(),
-            findings: Vec::new(),
-            doubt: None,
-            needs_picture: false,
+            ..Assessment::default()
         };
         let mut shown = Vec::new();
         // The edit that brings an unused value in is not a second fault.
@@ -205,7 +258,7 @@ impl Diagnosis<'_> {
                 } else {
                     f64::from(!is_right && wrong == 0) * WRONG_ATTEMPT
                 };
-            let cost = (FAULT_COST + FAULT_COST_OF_STEP * step.share)
+            let cost = (FAULT_COST / task.share + FAULT_COST_OF_STEP * step.share)
                 * count.min(count.powf(FURTHER_FAULTS));
             // One colour with no right value behind it may match a mistake that draws the same.
             let is_missing = attempts[number].is_none()

@@ -8,6 +8,8 @@ const RELATIVE: f32 = 2e-3;
 const ABSOLUTE: f32 = 1e-6;
 /// Right answers part on a few lanes, where rounding decides a branch.
 const STRAY_SHARE: f32 = 0.04;
+/// Other samples find something else on many more.
+const SIZED_STRAY_SHARE: f32 = 0.35;
 /// A value that the student computes only where it is needed has fewer lanes.
 const LEAST_LANES: u32 = 12;
 
@@ -15,6 +17,8 @@ const LEAST_LANES: u32 = 12;
 #[derive(Clone)]
 pub(super) struct Expected {
     pub len: usize,
+    /// It is one number that depends on an estimate's free sizes, and so may be any multiple.
+    is_sized: bool,
     /// For each chunk.
     ranges: Vec<(Vec<(Lanes, Lanes)>, Mask)>,
 }
@@ -50,6 +54,8 @@ impl Expected {
         };
         Expected {
             len: trace.answer.node(site).result.len as usize,
+            is_sized: trace.answer.node(site).result.len == 1
+                && trace.answer.is_sized.get(trace.answer.number(site)) == Some(&true),
             ranges: (0..chunks).map(range).collect(),
         }
     }
@@ -93,21 +99,50 @@ impl Expected {
         if (trace.answer.node(site).result.len as usize) < self.len {
             return None;
         }
+        let (factor, stray_share) = if self.is_sized {
+            (self.factor_to(trace, site)?, SIZED_STRAY_SHARE)
+        } else {
+            (1.0, STRAY_SHARE)
+        };
         let own: u32 = self.ranges.iter().map(|(_, mask)| mask.count_ones()).sum();
         let (mut shared, mut strays, mut masks) = (0, 0, [0; 64]);
         for (chunk, kept) in masks.iter_mut().enumerate().take(self.ranges.len()) {
-            let (both, off) = self.differing(chunk, trace.value(site, chunk));
+            let (values, mask) = trace.value(site, chunk);
+            let scaled = [if self.is_sized {
+                values[0].map(|value| value * factor)
+            } else {
+                values[0]
+            }];
+            let (both, off) =
+                self.differing(chunk, (if self.is_sized { &scaled } else { values }, mask));
             (shared, strays, *kept) = (
                 shared + both.count_ones(),
                 strays + off.count_ones(),
                 both & !off,
             );
-            if strays as f32 > STRAY_SHARE * own as f32 {
+            if strays as f32 > stray_share * own as f32 {
                 return None;
             }
         }
-        (shared >= LEAST_LANES.min(own).max(1) && strays as f32 <= STRAY_SHARE * shared as f32)
+        (shared >= LEAST_LANES.min(own).max(1) && strays as f32 <= stray_share * shared as f32)
             .then_some(masks)
+    }
+
+    /// The median of the factors that make a node's value this one, if that is over 0.
+    fn factor_to(&self, trace: &Trace, site: Site) -> Option<f32> {
+        let of_chunk = |chunk: usize| {
+            let ((own, has), (values, mask)) = (self.centre(chunk), trace.value(site, chunk));
+            crate::evaluate::lanes_of(has & mask).map(move |lane| own[lane] / values[0][lane])
+        };
+        let mut factors: Vec<_> = (0..self.ranges.len())
+            .flat_map(of_chunk)
+            .filter(|factor| factor.is_finite())
+            .collect();
+        factors.sort_by(f32::total_cmp);
+        factors
+            .get(factors.len() / 2)
+            .copied()
+            .filter(|factor| *factor > 0.0)
     }
 
     /// Whether it is more than a constant, which any number of nodes would match.

@@ -11,6 +11,7 @@ mod checkpoints;
 mod constants;
 mod diagnosis;
 mod edits;
+mod free;
 mod known;
 mod marking;
 mod matching;
@@ -25,7 +26,8 @@ mod trace;
 mod usage;
 mod wording;
 
-pub use marking::Assessment;
+pub use free::Predictor;
+pub use marking::{Assessment, FAULT_COST};
 pub use sample::Pixels;
 pub use screen::Screen;
 pub use task::Task;

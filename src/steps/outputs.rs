@@ -15,9 +15,15 @@ pub(super) enum Output {
         target: u32,
         is_picture: bool,
         srgb: bool,
+        /// How far a right estimate may be off in one pixel.
+        noise: f32,
     },
     /// `gl_Position` of a vertex stage, at all three corners.
     Position,
+    /// The levels that a control stage asks for.
+    Levels,
+    /// The output of this name of an evaluation stage, at all three corners.
+    Evaluated(String),
     /// One output of a geometry stage, over all triangles in any order. It goes by its name, or else its location.
     Emitted { name: String, location: Option<u32> },
 }
@@ -32,6 +38,8 @@ impl Output {
         let wanted = match self {
             Output::Color { .. } => Stage::Fragment,
             Output::Position => Stage::Vertex,
+            Output::Levels => Stage::Control,
+            Output::Evaluated(_) => Stage::Evaluation,
             Output::Emitted { .. } => Stage::Geometry,
         };
         let number = stages
@@ -70,6 +78,8 @@ impl Output {
                 };
                 (number, by_id(interface.outputs.iter().find(is_it)?.id)?, 0)
             }
+            Output::Levels => (number, stage.output("gl_TessLevelOuter")?, 0),
+            Output::Evaluated(name) => (number, stage.output(name)?, 0),
             _ => (number, stage.position?, 0),
         })
     }
@@ -79,8 +89,13 @@ impl Output {
         let Some((stage, output, _)) = self.find(trace) else {
             return Vec::new();
         };
-        handed_on(trace.answer.program(stage), output)
+        let inner = trace.answer.bound.pass.stages[stage]
+            .output("gl_TessLevelInner")
+            .filter(|_| *self == Output::Levels);
+        [output]
             .into_iter()
+            .chain(inner)
+            .flat_map(|output| handed_on(trace.answer.program(stage), output))
             .map(|node| Site {
                 stage,
                 node,
@@ -114,9 +129,15 @@ impl Output {
                 };
                 vec![values.map(|value| shown(value[lane])).collect()]
             }
-            Output::Position => {
-                let corners = run
-                    .corners
+            Output::Levels => vec![bound.levels(run, lane).map(f32::ceil).into()],
+            Output::Evaluated(name) if name != "gl_Position" => {
+                let corners = run.corners[number]
+                    .iter()
+                    .flat_map(|corner| &corner[cells.clone()]);
+                vec![corners.map(|cell| cell[lane]).collect()]
+            }
+            Output::Position | Output::Evaluated(_) => {
+                let corners = run.corners[number]
                     .iter()
                     .map(|corner| std::array::from_fn(|axis| corner[cells.start + axis][lane]));
                 vec![corners.flat_map(on_screen).collect()]
@@ -185,9 +206,11 @@ impl Output {
         };
         match self {
             Output::Color {
-                is_picture: true, ..
-            } => within(expected, found, 1.0, COLOR_TOLERANCE),
-            Output::Color { .. } | Output::Position => {
+                is_picture: true,
+                noise,
+                ..
+            } => within(expected, found, 1.0, COLOR_TOLERANCE + noise),
+            Output::Color { .. } | Output::Position | Output::Levels | Output::Evaluated(_) => {
                 within(expected, found, 1.0, RELATIVE * size(expected).max(1.0))
             }
             Output::Emitted { .. } => {

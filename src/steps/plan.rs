@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::attempts::{self, COUNTINGS, Ingredients};
 use super::checkpoints::{Checkpoint, Reference};
@@ -16,7 +16,7 @@ const LEAST_STEPS: usize = 3;
 
 pub(super) struct Step {
     pub name: String,
-    /// Of all the points. It is 0 for a step that the starter does already.
+    /// Of its pass's points. It is 0 for a step that the starter does already.
     pub share: f64,
     /// The checkpoints that are its value.
     pub keys: Vec<String>,
@@ -34,7 +34,14 @@ pub(super) fn given(solution: &Reference, starter: Option<&Trace>) -> Vec<bool> 
         .is_right
 }
 
-/// With the step of each checkpoint: the first that depends on it, or else the last.
+pub(super) fn is_in(exercise: &Exercise, step: &crate::course::Step, pass: usize) -> bool {
+    step.pass
+        .map_or(exercise.last_student_pass(), |number| number - 1)
+        == pass
+}
+
+/// Each with its weight for a share. With the step of each checkpoint: the first that depends on it,
+/// or else the last.
 pub(super) fn steps(
     exercise: &Exercise,
     solution: &Reference,
@@ -44,7 +51,11 @@ pub(super) fn steps(
     let (checkpoints, answer) = (&solution.checkpoints, &solution.trace.answer);
 
     let mut chosen = Vec::new();
-    for step in &exercise.steps {
+    for step in exercise
+        .steps
+        .iter()
+        .filter(|step| is_in(exercise, step, answer.bound.scene.pass))
+    {
         chosen.push((
             step.name.clone(),
             step.weight.unwrap_or(1.0),
@@ -119,9 +130,6 @@ pub(super) fn steps(
             needed.retain(|ingredient, _| ingredient.is_counted() || is_first(ingredient));
         }
     }
-    let total: f64 = steps.iter().map(|step| step.share).sum();
-    ensure!(total > 0.0, "the starter does every step already");
-    steps.iter_mut().for_each(|step| step.share /= total);
     Ok((steps, owners))
 }
 

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::outputs::Output;
 use super::sample::Pixels;
 use super::task::Task;
 use super::trace::Trace;
@@ -47,17 +46,7 @@ impl Screen {
 
     /// False where only the driver can tell.
     pub fn is_plainly_wrong(&self, stages: Vec<CheckedStage>) -> bool {
-        let mut outputs = self.task.outputs.iter().map(|(_, output)| output);
-        let picture = outputs.find(|output| {
-            matches!(
-                output,
-                Output::Color {
-                    is_picture: true,
-                    ..
-                }
-            )
-        });
-        let Some((picture, answer)) = picture.zip(self.task.answer(stages).ok()) else {
+        let Some((picture, answer)) = self.task.picture().zip(self.task.answer(stages).ok()) else {
             return false;
         };
         let mut edited = Trace::unrun(&Rc::new(answer), &self.chunks);

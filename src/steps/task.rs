@@ -1,4 +1,4 @@
-//! An exercise under one seed, ready to hold any student's work against: its answers and its steps.
+//! One pass of an exercise under one seed, ready to hold any student's work against: its answers and its steps.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -14,7 +14,8 @@ use super::outputs::Output;
 use super::plan::{self, Step};
 use super::sample::{self, Pixels};
 use super::trace::{Answer, Trace};
-use crate::course::Exercise;
+use super::{constants, free};
+use crate::course::{Exercise, Role};
 use crate::evaluate::{Chunk, LANES, Operation, Pass, Scene, Shape, Visibility, int, lanes_of};
 use crate::render::read_stages;
 use crate::shader::{CheckedStage, Stage, Submission, unmangle};
@@ -22,12 +23,17 @@ use crate::shader::{CheckedStage, Stage, Submission, unmangle};
 const VARIANTS_KEPT: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 /// A right variant that differs on fewer lanes than this only marks where right answers part.
 const LOCAL_SHARE: f32 = 0.3;
+/// How much noisier one pixel of an estimate is than the means that are compared.
+const NOISE: f32 = 2.0;
 /// Between the evaluator and the driver, in the picture's units.
 const AGREEMENT: f32 = 3.0 / 255.0;
 
 pub struct Task {
     pub(super) exercise: Exercise,
     pub scene: Rc<Scene>,
+    /// What its steps weigh together, and the share of the exercise's points that this makes.
+    pub weight: f64,
+    pub share: f64,
     /// Of the solution.
     pub visibility: Rc<Visibility>,
     pub(super) solution: Rc<Answer>,
@@ -65,7 +71,7 @@ fn squeezed(line: &str) -> String {
 impl Task {
     /// `views` have no wrong pixels.
     pub fn new(exercise: &Exercise, scene: Rc<Scene>, views: &[Pixels]) -> Result<Task> {
-        let read = |files: &Submission| answer(exercise, &scene, read_stages(exercise, files, "")?);
+        let read = |files: &Submission| own_answer(exercise, &scene, files);
         let (solution_files, starter_files) = (exercise.solution()?, exercise.starter()?);
         let solution = Rc::new(read(&solution_files).context("the solution")?);
         let lines = |files: &Submission| {
@@ -79,6 +85,8 @@ impl Task {
             exercise: exercise.clone(),
             visibility: Rc::new(Visibility::of(&solution.bound, views.len())),
             outputs: outputs(exercise, &solution),
+            weight: 0.0,
+            share: 1.0,
             steps: Vec::new(),
             owners: HashMap::new(),
             constant_keys: HashSet::new(),
@@ -107,7 +115,31 @@ impl Task {
                 .extend(is_given.then(|| checkpoint.key.clone()));
         }
         (task.steps, task.owners) = plan::steps(exercise, &reference, starter.as_ref(), &is_given)?;
+        task.weight = task.steps.iter().map(|step| step.share).sum();
+        let total = task.weight.max(f64::MIN_POSITIVE);
+        task.steps.iter_mut().for_each(|step| step.share /= total);
+        if exercise
+            .steps
+            .iter()
+            .all(|step| !plan::is_in(exercise, step, task.scene.pass))
+        {
+            task.weight = task.weight.min(1.0);
+        }
         Ok(task)
+    }
+
+    /// The output that is the picture, if this pass draws that.
+    pub(super) fn picture(&self) -> Option<&Output> {
+        let mut outputs = self.outputs.iter().map(|(_, output)| output);
+        outputs.find(|output| {
+            matches!(
+                output,
+                Output::Color {
+                    is_picture: true,
+                    ..
+                }
+            )
+        })
     }
 
     /// Whether having a checkpoint right is the student's own doing.
@@ -135,9 +167,13 @@ impl Task {
     pub(super) fn variant(&self, mut indices: Vec<usize>) -> Option<Rc<Answer>> {
         indices.sort_unstable();
         let read = || {
-            let stages =
-                read_stages(&self.exercise, &self.exercise.variant(&indices).ok()?, "").ok()?;
-            self.answer(stages).ok().map(Rc::new)
+            own_answer(
+                &self.exercise,
+                &self.scene,
+                &self.exercise.variant(&indices).ok()?,
+            )
+            .ok()
+            .map(Rc::new)
         };
         self.variants
             .borrow_mut()
@@ -161,12 +197,11 @@ impl Task {
         views: &[Pixels],
         is_drawn: bool,
     ) -> Result<Sample> {
-        let group =
-            if work.bound.pass.has_derivatives() || self.solution.bound.pass.has_derivatives() {
-                4
-            } else {
-                1
-            };
+        let group = if work.bound.pass.has_derivatives || self.solution.bound.pass.has_derivatives {
+            4
+        } else {
+            1
+        };
         let chunks = sample::choose(&self.visibility, views, group);
         let (solution, lanes) = (Trace::new(&self.solution, &chunks), chunks.len() * LANES);
         let differing = |other: &Trace, outputs: &dyn Fn(&Output) -> bool| {
@@ -194,6 +229,7 @@ impl Task {
         for variant in self
             .exercise
             .accepted_variants()
+            .filter(|(_, variant)| variant.role != Role::Whole)
             .filter_map(|(index, _)| self.variant(vec![index]))
         {
             add(
@@ -201,7 +237,8 @@ impl Task {
                 LOCAL_SHARE,
             );
         }
-        if is_drawn {
+        // Noise from a hash differs between any two machines.
+        if is_drawn && self.exercise.estimate.is_none() {
             let work = Trace::new(work, &chunks);
             // Elsewhere the work's own pixel shows another point.
             if !differing(&work, &|output| !matches!(output, Output::Color { .. })).contains(&true)
@@ -228,19 +265,11 @@ impl Task {
         which: usize,
         group: usize,
     ) -> Vec<bool> {
-        let picture = self.outputs.iter().find(|(_, output)| {
-            matches!(
-                output,
-                Output::Color {
-                    is_picture: true,
-                    ..
-                }
-            )
-        });
+        let picture = self.picture();
         let mut unlike = Vec::new();
         for (chunk, run) in trace.runs.iter().enumerate() {
             let colors = picture
-                .map(|(_, output)| output.read(trace, chunk))
+                .map(|output| output.read(trace, chunk))
                 .unwrap_or_default();
             let is_unlike = |lane: usize| {
                 let (point, side) = (run.chunk[lane], self.scene.size);
@@ -260,10 +289,35 @@ impl Task {
     }
 }
 
-/// A given fragment stage after the student's geometry stage is left out: the triangles are compared.
+/// One of the course's own, whose free constants are variables.
+fn own_answer(exercise: &Exercise, scene: &Rc<Scene>, files: &Submission) -> Result<Answer> {
+    if exercise.free.is_empty() || !exercise.passes[scene.pass].draws_picture() {
+        return answer(
+            exercise,
+            scene,
+            read_stages(exercise, scene.pass, files, "")?,
+        );
+    }
+    let mut own = answer(
+        exercise,
+        scene,
+        constants::read_stages(exercise, scene.pass, files)?,
+    )?;
+    own.free = free::sites(exercise, &own);
+    if exercise.estimate.is_some() {
+        own.is_sized = own
+            .flow
+            .ahead(own.free.iter().flatten().map(|site| own.number(*site)));
+    }
+    Ok(own)
+}
+
+/// A given fragment stage is left out after a stage of the student's that makes triangles: those are compared.
 fn answer(exercise: &Exercise, scene: &Rc<Scene>, mut stages: Vec<CheckedStage>) -> Result<Answer> {
-    let is_students = |stage: Stage| exercise.is_students(exercise.slot(stage));
-    if is_students(Stage::Geometry) && !is_students(Stage::Fragment) {
+    let is_students = |stage: Stage| exercise.passes[scene.pass].asks_for(stage);
+    if (is_students(Stage::Geometry) || is_students(Stage::Evaluation))
+        && !is_students(Stage::Fragment)
+    {
         stages.pop();
     }
     let pass = Pass::new(exercise, &stages).map_err(|what| anyhow!("it uses {what}"))?;
@@ -289,6 +343,19 @@ fn outputs(exercise: &Exercise, solution: &Answer) -> Vec<(String, Output)> {
                 outputs.push((position(), Output::Position))
             }
             Stage::Vertex => {}
+            Stage::Control => outputs.push(("gl_TessLevelOuter".to_owned(), Output::Levels)),
+            Stage::Evaluation => {
+                let is_last = number + 1 == stages.len();
+                let own = interface
+                    .outputs
+                    .iter()
+                    .filter(|output| is_last && output.is_used)
+                    .map(|output| unmangle(&output.name));
+                outputs.extend(
+                    own.chain([position()])
+                        .map(|name| (name.clone(), Output::Evaluated(name))),
+                );
+            }
             Stage::Geometry => {
                 let own = interface
                     .outputs
@@ -301,21 +368,23 @@ fn outputs(exercise: &Exercise, solution: &Answer) -> Vec<(String, Output)> {
                 outputs.extend([(position(), None)].into_iter().chain(own).map(emitted));
             }
             Stage::Fragment => {
-                let targets = exercise.passes[exercise.student_pass_index()].targets.len() as u32;
+                let pass = &exercise.passes[solution.bound.scene.pass];
+                let targets = (pass.targets.len() as u32).max(pass.draws_picture().into());
                 for (first, output) in interface.color_outputs() {
                     let color = |target| {
                         (
                             unmangle(&output.name),
                             Output::Color {
                                 target,
-                                is_picture: targets == 0,
+                                is_picture: pass.draws_picture(),
+                                noise: exercise
+                                    .estimate
+                                    .map_or(0.0, |estimate| NOISE * estimate.tolerance),
                                 srgb: exercise.srgb,
                             },
                         )
                     };
-                    outputs.extend(
-                        (first..targets.max(1).min(first + output.ty.locations())).map(color),
-                    );
+                    outputs.extend((first..targets.min(first + output.ty.locations())).map(color));
                 }
             }
         }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use crate::evaluate::{
     Bound, Chunk, Dataflow, Lanes, Mask, Node, Pass, Patches, Program, Run, Scene,
 };
+use crate::shader::Stage;
 
 /// An answer as the evaluator has it, with what does not depend on the sample.
 pub(super) struct Answer {
@@ -14,6 +15,10 @@ pub(super) struct Answer {
     pub flow: Dataflow,
     /// For each stage, whether it is the student's to write.
     pub is_students: Vec<bool>,
+    /// In one of the course's answers, the node that gives each free constant.
+    pub free: Vec<Option<Site>>,
+    /// In an estimate, whether each node depends on one of those. Otherwise it is empty.
+    pub is_sized: Vec<bool>,
 }
 
 /// A node, at each lane's first visit or at its last.
@@ -44,6 +49,8 @@ impl Answer {
             bound: Bound::new(Rc::new(pass), scene.clone())?,
             flow,
             is_students,
+            free: Vec::new(),
+            is_sized: Vec::new(),
         })
     }
 
@@ -128,7 +135,13 @@ impl Trace {
             self.most_work,
             None,
         );
-        let repeats = |stage: usize| if stage == 0 { 3 } else { 1 };
+        let repeats = |stage: usize| {
+            if self.answer.bound.pass.stages[stage].checked.stage < Stage::Geometry {
+                3
+            } else {
+                1
+            }
+        };
         (first..self.patches.len())
             .map(|stage| repeats(stage) * run.machines[stage].work)
             .sum()

@@ -1,5 +1,6 @@
 //! The result of grading one submission, as plain data that is also the JSON output.
 
+mod constant;
 mod error;
 mod finding;
 pub mod limits;
@@ -8,6 +9,7 @@ mod wording;
 
 use serde::{Deserialize, Serialize};
 
+pub use constant::FittedConstant;
 pub use error::{Failure, WorkError, WorkResult, unless_failed};
 pub use finding::{Finding, Kind};
 pub use step::{StepResult, StepState};
@@ -26,6 +28,9 @@ pub struct Verdict {
     /// Empty where there is no source or no solution to take steps from.
     #[serde(default)]
     pub steps: Vec<StepResult>,
+    /// Those that the reference was drawn with, where the task leaves any free.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constants: Vec<FittedConstant>,
     pub findings: Vec<Finding>,
     /// The mark is unsure, so a person should look.
     #[serde(default)]

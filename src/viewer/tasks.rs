@@ -10,7 +10,7 @@ use super::background_worker::BackgroundWorker;
 use super::events::{EventSender, ExerciseEvent};
 use crate::course::{Exercise, PLAYGROUND, Setup};
 use crate::explain::Question;
-use crate::grade::{Answer, Frame, FrameSpec};
+use crate::grade::{Choices, Frame, FrameSpec};
 use crate::render::LoweredPasses;
 use crate::shader::Submission;
 use crate::verdict::{Failure, Finding, Kind, Outcome, WorkError};
@@ -75,7 +75,11 @@ impl Workers {
                 took: start.elapsed(),
             });
             if with_reference {
-                sender.tell(ExerciseEvent::Reference(reference(worker, exercise)));
+                sender.tell(ExerciseEvent::Reference(reference(
+                    worker,
+                    exercise,
+                    &Choices::default(),
+                )));
             }
         });
     }
@@ -87,7 +91,18 @@ impl Workers {
             let mut job = Job::new(&revision.exercise, (*revision.submission).clone(), seed);
             job.sanitize = Sanitize::Always;
             job.suspects = true;
-            let verdict = worker.mark(&job).map(|marked| marked.verdict);
+            let marked = worker.mark(&job);
+            let choices = marked
+                .as_ref()
+                .ok()
+                .and_then(|marked| marked.choices.as_ref());
+            // The student is shown the reference that they are held against.
+            if let Some(choices) = choices.filter(|_| job.exercise.has_choices())
+                && let Ok(theirs) = reference(worker, &job.exercise, choices)
+            {
+                sender.tell(ExerciseEvent::Reference(Ok(theirs)));
+            }
+            let verdict = marked.map(|marked| marked.verdict);
             sender.tell(ExerciseEvent::Marked {
                 revision: revision.number,
                 verdict,
@@ -158,7 +173,7 @@ fn trial(
     tried.map(Arc::new).map_err(failure_of)
 }
 
-fn reference(worker: &mut Worker, exercise: &Exercise) -> Result<Reference> {
+fn reference(worker: &mut Worker, exercise: &Exercise, choices: &Choices) -> Result<Reference> {
     if exercise.name == PLAYGROUND {
         return Ok(Reference::Absent);
     }
@@ -166,13 +181,16 @@ fn reference(worker: &mut Worker, exercise: &Exercise) -> Result<Reference> {
         let solution = trial(
             worker,
             exercise,
-            &exercise.solution()?,
+            &exercise.with_constants(
+                exercise.variant(choices.whole.as_slice())?,
+                &choices.constants,
+            ),
             exercise.setup(0, 0),
         );
         return Ok(Reference::Solution(solution?));
     };
     let stored = |spec: FrameSpec| {
-        let frame = worker.answer(exercise, Answer::SOLUTION, spec.clone())?;
+        let frame = worker.reference(exercise, choices.clone(), spec.clone())?;
         Ok((spec, Arc::new(frame.context("the pack lacks a frame")?)))
     };
     let frames = FrameSpec::all(exercise, seed).into_iter().map(stored);

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::course::Exercise;
 use crate::explain::Effort;
-use crate::grade::{Answer, Detail, Frame, FrameSpec, Marked, unmarked};
+use crate::grade::{Choices, Detail, Frame, FrameSpec, Marked, unmarked};
 use crate::render::LoweredPasses;
 use crate::shader::{SourceFile, Submission};
 use crate::verdict::{Finding, Kind, WorkError, WorkResult};
@@ -205,14 +205,23 @@ impl Worker {
         )
     }
 
-    /// The frame of one of the course's own answers, if it has one.
-    pub fn answer(
+    /// The solution's frame under a student's choices, if it has one.
+    pub fn reference(
         &mut self,
         exercise: &Exercise,
-        answer: Answer,
+        choices: Choices,
         spec: FrameSpec,
     ) -> Result<Option<Frame>> {
-        Ok(self.ask(exercise, Request::Answer { answer, spec })?)
+        Ok(self.ask(exercise, Request::Reference { choices, spec })?)
+    }
+
+    /// What a pack keeps of one view.
+    pub fn pack_view(
+        &mut self,
+        exercise: &Exercise,
+        spec: FrameSpec,
+    ) -> Result<serde_bytes::ByteBuf> {
+        Ok(self.ask(exercise, Request::PackView { spec })?)
     }
 
     fn ask<T: DeserializeOwned>(&mut self, exercise: &Exercise, request: Request) -> WorkResult<T> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::explain::{Effort, Question};
-use crate::grade::{Answer, Detail, FrameSpec, Phase, ViewPixel};
+use crate::grade::{Choices, Detail, FrameSpec, Phase, ViewPixel};
 use crate::shader::{SourceFile, Submission};
 use crate::verdict::Failure;
 
@@ -38,8 +38,8 @@ pub(super) enum Request {
         submission: Submission,
         spec: FrameSpec,
     },
-    Answer {
-        answer: Answer,
+    Reference {
+        choices: Choices,
         spec: FrameSpec,
     },
     Sanitize {
@@ -57,6 +57,9 @@ pub(super) enum Request {
         question: Box<Question>,
     },
     Mutants,
+    PackView {
+        spec: FrameSpec,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -118,6 +118,7 @@ fn answer(grader: &mut Grader, exercise: &Exercise, request: Request) -> WorkRes
             submission,
             question,
         } => encode(&probe(grader, exercise, &submission, &question)?),
+        Request::PackView { spec } => encode(&grader.pack_view(exercise, &spec)?),
         Request::Mutants => encode(&mutants(grader, exercise)?),
         Request::Trial { submission, spec } => {
             grader.answers.renderer.load(exercise, &spec.setup)?;
@@ -125,11 +126,13 @@ fn answer(grader: &mut Grader, exercise: &Exercise, request: Request) -> WorkRes
             grader.draw(exercise, &pipeline, &spec)?;
             encode(&lowered)
         }
-        Request::Answer { answer, spec } if answer == Answer::SOLUTION => {
-            encode(&Some(grader.answers.reference(exercise, &spec)?))
-        }
-        Request::Answer { answer, spec } => {
-            encode(&grader.answers.frame(exercise, &answer, &spec)?)
+        Request::Reference { choices, spec } => {
+            grader.answers.reference(exercise, &spec)?;
+            encode(
+                &grader
+                    .answers
+                    .frame_with(exercise, &Answer::SOLUTION, &choices, &spec)?,
+            )
         }
     };
     Ok(encoded?)

@@ -16,23 +16,25 @@ pub fn read_files(exercise: &Exercise, paths: &[PathBuf]) -> Result<Submission> 
         .map(|path| read_limited(path, SHADER_BYTES))
         .collect::<Result<_>>()?;
     let stages = exercise.assign(files).map_err(Error::msg)?;
-    let included = |name: &str| {
-        paths.iter().find_map(|path| {
-            let folder = std::path::absolute(path)
-                .ok()?
-                .parent()?
-                .canonicalize()
-                .ok()?;
-            // A link must not lead out of the folder.
-            let real = folder
-                .join(name)
-                .canonicalize()
-                .ok()
-                .filter(|real| real.starts_with(&folder))?;
-            Some(read_limited(&real, SHADER_BYTES).ok()?.bytes)
-        })
-    };
-    Ok(Submission::gather(stages, &included))
+    Ok(Submission::gather(stages, &|name| read_beside(paths, name)))
+}
+
+/// A file in the folder of one of `paths`, or below it.
+pub fn read_beside(paths: &[PathBuf], name: &str) -> Option<Vec<u8>> {
+    paths.iter().find_map(|path| {
+        let folder = std::path::absolute(path)
+            .ok()?
+            .parent()?
+            .canonicalize()
+            .ok()?;
+        // A link must not lead out of the folder.
+        let real = folder
+            .join(name)
+            .canonicalize()
+            .ok()
+            .filter(|real| real.starts_with(&folder))?;
+        Some(read_limited(&real, SHADER_BYTES).ok()?.bytes)
+    })
 }
 
 /// Reads one byte past `limit` at most, which is enough to refuse the file by.

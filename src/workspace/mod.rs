@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::course::{Course, Exercise, parse_toml};
+use crate::course::{Course, Exercise, locate, parse_toml};
 use crate::files;
 use crate::shader::{Submission, text};
-pub use loose::{read_files, read_limited};
+pub use loose::{read_beside, read_files, read_limited};
 pub use progress::Progress;
 pub use watcher::Watcher;
 
@@ -56,7 +56,9 @@ impl Workspace {
         );
         Ok(Some(Workspace {
             root: root.to_owned(),
-            course: marker.course.map(|course| root.join(course)),
+            course: marker
+                .course
+                .map(|course| found_again(root, root.join(course))),
         }))
     }
 
@@ -180,6 +182,38 @@ impl Workspace {
         })?;
         Ok(kept.then_some(backup))
     }
+}
+
+/// A course that is no longer where it was may have been moved along with the workspace. The longest
+/// end of its path that leads to a course, from the workspace or a folder just above it, is taken.
+fn found_again(root: &Path, course: PathBuf) -> PathBuf {
+    const LEVELS: usize = 4;
+    if locate(&course).is_ok() {
+        return course;
+    }
+    // The path may have been written on another system.
+    let written = course.to_string_lossy().into_owned();
+    let parts: Vec<_> = written
+        .split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "." | ".."))
+        .collect();
+    let ends = (1..parts.len()).map(|start| PathBuf::from_iter(&parts[start..]));
+    let mut places = ends.flat_map(|end| {
+        root.ancestors()
+            .take(LEVELS)
+            .map(move |above| above.join(&end))
+    });
+    // A workspace may lie inside its course, whose own folder then has any name.
+    let around = || {
+        root.ancestors()
+            .take(LEVELS)
+            .find(|above| above.join("course.toml").is_file())
+            .map(Path::to_owned)
+    };
+    places
+        .find(|place| locate(place).is_ok())
+        .or_else(around)
+        .unwrap_or(course)
 }
 
 /// Folders sort by name, so this page gives the course's order.

@@ -193,17 +193,24 @@ pub fn targets(course: &Course) -> Vec<Target> {
 
 fn target(exercise: &Exercise) -> Result<Target> {
     let files = exercise.student_files().into_iter();
-    let slots = files.map(|file| Wanted::new(file.slot.stage, file.name, file.hand_in));
+    let slots = files.map(|file| Wanted::new(file.slot, file.name, file.hand_in));
     let mut target = Target::new(&exercise.name, &exercise.title, slots.collect());
-    target.pass = exercise.student_pass_index();
+    let is_given = |stage: &Stage| !target.writes(*stage);
+    target.given = Stage::ALL
+        .into_iter()
+        .filter(is_given)
+        .map(|stage| exercise.slot(stage))
+        .collect();
     for file in exercise.starter()?.slots.values() {
         target.handed_out.push(Fingerprint::of(file));
         target
             .vocabulary
             .extend(words::split(&text::code(&file.text())));
     }
-    let pass = &exercise.passes[target.pass];
-    for path in Stage::ALL.into_iter().filter_map(|stage| pass.given(stage)) {
+    for path in exercise
+        .student_passes()
+        .flat_map(|pass| exercise.passes[pass].given_paths())
+    {
         let file = SourceFile::new(path, exercise.files.read(path)?);
         target.handed_out.push(Fingerprint::of(&file));
     }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::attempts::{identity, latest};
 use super::files::File;
-use super::routing::Target;
+use super::routing::{Target, Wanted};
 use super::{names, words};
-use crate::shader::Stage;
+use crate::shader::{Slot, Stage};
 use crate::verdict::limits::CANDIDATES;
 use crate::verdict::listed;
 
@@ -22,12 +22,12 @@ pub struct Offer<'a> {
 }
 
 /// A stage without a file is the starter's, or the one that the exercise gives.
-pub type Stages<'a> = BTreeMap<Stage, &'a File>;
+pub type Stages<'a> = BTreeMap<Slot, &'a File>;
 
 pub struct Choice<'a> {
     target: &'a Target,
     /// For each stage, from the likeliest.
-    options: BTreeMap<Stage, Vec<Option<&'a File>>>,
+    options: BTreeMap<Slot, Vec<Option<&'a File>>>,
     /// Files that replace earlier attempts, each with the end of a sentence that says so.
     replacing: Vec<(&'a File, String)>,
 }
@@ -43,15 +43,27 @@ impl<'a> Choice<'a> {
             .iter()
             .map(|offer| Stage::of(&offer.file.source))
             .collect();
-        for stage in Stage::ALL {
-            let slot = target.slots.iter().find(|slot| slot.stage == stage);
+        let wanted = target
+            .slots
+            .iter()
+            .map(|wanted| (wanted.slot, Some(wanted)));
+        for (place, slot) in wanted.chain(target.given.iter().map(|slot| (*slot, None))) {
+            let stage = place.stage;
             // A file that a host includes has no `main`, and nothing else that tells its stage.
             let is_hosted = slot.is_some_and(|slot| slot.is_hosted());
             let fitting = offers.iter().zip(&stages).filter_map(|(offer, found)| {
                 let is_starters =
                     slot.is_some_and(|slot| slot.starter == offer.file.source.base_name());
                 let is_part = offer.is_included && !is_starters;
+                let claim = |wanted: &Wanted| wanted.claim(&offer.file.source.name);
+                let best = target.slots.iter().map(claim).max().unwrap_or(0);
                 let fits = match (found, slot) {
+                    // Only names tell apart the files of one stage.
+                    (_, Some(own)) if choice.is_shared(stage) && best > 0 => {
+                        claim(own) == best
+                            && (best == usize::MAX || found.is_none_or(|found| found == stage))
+                    }
+                    (None, Some(_)) if choice.is_shared(stage) => false,
                     (Some(found), Some(_)) => *found == stage,
                     (Some(found), None) => *found == stage && !choice.is_untouched(offer.file),
                     (None, Some(_)) => is_hosted || !is_part,
@@ -78,7 +90,7 @@ impl<'a> Choice<'a> {
                     None,
                 ),
             }
-            choice.options.insert(stage, options);
+            choice.options.insert(place, options);
         }
         choice
     }
@@ -87,6 +99,15 @@ impl<'a> Choice<'a> {
     pub fn is_meant(&self, file: &File) -> bool {
         let name = &file.source.name;
         self.target.expects(name) && !words::is_put_aside(name) && !self.is_untouched(file)
+    }
+
+    fn is_shared(&self, stage: Stage) -> bool {
+        self.target
+            .slots
+            .iter()
+            .filter(|wanted| wanted.slot.stage == stage)
+            .count()
+            > 1
     }
 
     fn is_untouched(&self, file: &File) -> bool {
@@ -144,25 +165,29 @@ impl<'a> Choice<'a> {
     /// At most `CANDIDATES`, and whether there are more. Each has a stage that the student writes.
     pub fn combinations(&self) -> (Vec<Stages<'a>>, bool) {
         let mut all = vec![(0, Stages::new())];
-        for (stage, options) in &self.options {
+        for (slot, options) in &self.options {
             // The student's own stages are varied before the exercise's are replaced.
-            let step = if self.target.writes(*stage) { 2 } else { 3 };
+            let step = if self.target.writes(slot.stage) { 2 } else { 3 };
             let extended = all.iter().flat_map(|(cost, stages)| {
                 let options = options.iter().take(CANDIDATES + 2).enumerate();
                 options.map(move |(rank, option)| {
                     let mut stages = stages.clone();
-                    stages.extend(option.map(|file| (*stage, file)));
+                    stages.extend(option.map(|file| (*slot, file)));
                     (cost + step * rank, stages)
                 })
             });
             all = extended.collect();
+            // A stage of many files would otherwise multiply without bound.
+            all.sort_by_key(|(cost, _)| *cost);
+            all.truncate(CANDIDATES.pow(3));
         }
         all.retain(|(_, stages)| {
             let distinct: BTreeSet<_> = stages
                 .values()
                 .map(|file| std::ptr::from_ref(*file))
                 .collect();
-            distinct.len() == stages.len() && stages.keys().any(|stage| self.target.writes(*stage))
+            distinct.len() == stages.len()
+                && stages.keys().any(|slot| self.target.writes(slot.stage))
         });
         all.sort_by_cached_key(|(cost, stages)| cost + mismatch(stages));
         let has_more = all.len() > CANDIDATES;
@@ -178,12 +203,12 @@ impl<'a> Choice<'a> {
     /// What a reader should know about this way of filling the stages.
     pub fn notes(&self, stages: &Stages) -> Vec<String> {
         let mut notes = Vec::new();
-        for (stage, options) in &self.options {
+        for (slot, options) in &self.options {
             let (name, others) = (
-                stage.name(),
+                slot.stage.name(),
                 options.iter().flatten().copied().collect::<Vec<_>>(),
             );
-            match stages.get(stage) {
+            match stages.get(slot) {
                 Some(file) => {
                     let replacing = self
                         .replacing
@@ -194,7 +219,20 @@ impl<'a> Choice<'a> {
                         format!("`{path}` is graded as the {name} shader, {said}")
                     }));
                 }
-                None if self.target.writes(*stage) => {
+                None if self.is_shared(slot.stage) => {
+                    let own = self
+                        .target
+                        .slots
+                        .iter()
+                        .filter(|wanted| wanted.slot == *slot);
+                    notes.extend(own.map(|own| {
+                        format!(
+                            "no {} was handed in, so the starter's was used",
+                            own.starter
+                        )
+                    }));
+                }
+                None if self.target.writes(slot.stage) => {
                     notes.push(format!(
                         "no {name} shader was handed in, so the starter's was used"
                     ));
@@ -214,7 +252,7 @@ impl<'a> Choice<'a> {
         let own = self
             .options
             .iter()
-            .filter(|(stage, _)| self.target.writes(**stage));
+            .filter(|(slot, _)| self.target.writes(slot.stage));
         let files = own.flat_map(|(_, options)| options.iter().flatten());
         let differs = |file: &&&File| {
             !self.is_untouched(file)

@@ -6,12 +6,11 @@ use std::collections::BTreeMap;
 use super::attempts::latest;
 use super::files::File;
 use super::names::{base, original};
-use crate::shader::{Slot, SourceFile, Stage, Submission};
+use crate::shader::{Slot, SourceFile, Submission};
 
 /// The stages with what they include, and whether any of it came late.
 pub fn gather(
-    pass: usize,
-    chosen: &BTreeMap<Stage, &File>,
+    chosen: &BTreeMap<Slot, &File>,
     files: &[File],
     notes: &mut Vec<String>,
 ) -> (Submission, bool) {
@@ -28,7 +27,7 @@ pub fn gather(
     };
     let stages = chosen
         .iter()
-        .map(|(&stage, file)| (Slot { pass, stage }, file.source.clone()));
+        .map(|(&slot, file)| (slot, file.source.clone()));
     let mut submission = Submission::gather(stages.collect(), &read);
     let used = used.into_inner();
     let renamed = used.iter().filter(|(path, file)| *path != file.source.name);

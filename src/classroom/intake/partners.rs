@@ -22,7 +22,8 @@ pub fn routes<'a>(
         let mut homes = targets
             .iter()
             .filter(|target| target.name == route.exercise);
-        let stage = Stage::of(&file.source).filter(|stage| *stage != Stage::Geometry);
+        let stage = Stage::of(&file.source)
+            .filter(|stage| matches!(stage, Stage::Vertex | Stage::Fragment));
         stage.is_some_and(|stage| homes.any(|target| !target.writes(stage)))
     };
     let others = folder

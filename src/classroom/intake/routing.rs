@@ -6,15 +6,15 @@ use super::files::{File, Fingerprint};
 use super::names::{self, FileKind, folded};
 use super::{partners, words};
 use crate::grade::Stamp;
-use crate::shader::Stage;
+use crate::shader::{Slot, Stage, text};
 
 /// The names by which files find one exercise.
 #[derive(Clone, Debug)]
 pub struct Target {
     pub name: String,
     pub slots: Vec<Wanted>,
-    /// The number of the student's pass.
-    pub pass: usize,
+    /// Those of the student's last pass that they do not write, and a file of theirs may replace.
+    pub given: Vec<Slot>,
     /// The starters and the given stages.
     pub handed_out: Vec<Fingerprint>,
     /// The words of the starters' code, which work that grew from them shares.
@@ -23,10 +23,10 @@ pub struct Target {
     folded: [String; 2],
 }
 
-/// A stage that the student writes.
+/// A file that the student writes.
 #[derive(Clone, Debug)]
 pub struct Wanted {
-    pub stage: Stage,
+    pub slot: Slot,
     pub starter: String,
     /// Both folded.
     stem: String,
@@ -76,7 +76,8 @@ pub fn route_all<'a>(
     let read = |file: &'a File| Named {
         file,
         found: route_file(file, targets, graded),
-        by_name: route(names::base(&file.source.name), targets, graded),
+        by_name: route(names::base(&file.source.name), targets, graded)
+            .or_else(|| namesakes(file, targets, graded).first().copied()),
     };
     let all: Vec<_> = files.map(read).collect();
     let expected = |file: &File, name: &str| {
@@ -111,7 +112,17 @@ pub fn route_all<'a>(
         let route = partner
             .or(moved.filter(|route| sent_to(route.exercise).next().is_none()))
             .or(named.found);
-        let others = named.found.into_iter().chain(partners).chain(moved);
+        let is_open = self::route(&named.file.source.name, targets, graded).is_none();
+        let namesakes = is_open
+            .then(|| namesakes(named.file, targets, graded))
+            .into_iter()
+            .flatten();
+        let others = named
+            .found
+            .into_iter()
+            .chain(partners)
+            .chain(moved)
+            .chain(namesakes);
         Routed {
             file: named.file,
             route,
@@ -132,7 +143,52 @@ fn route_file<'a>(file: &File, targets: &'a [Target], graded: &[String]) -> Opti
         evidence: Evidence::Folder,
         rival: None,
     });
-    stamped.or_else(|| route(&file.source.name, targets, graded))
+    let named = || route(&file.source.name, targets, graded);
+    stamped
+        .or_else(named)
+        .or_else(|| namesakes(file, targets, graded).first().copied())
+}
+
+/// The exercises whose starters share the file's name, and for which its code does not speak less
+/// than for another. Graded ones go before the rest.
+fn namesakes<'a>(file: &File, targets: &'a [Target], graded: &[String]) -> Vec<Route<'a>> {
+    let shares_name = |target: &&Target| {
+        target
+            .slots
+            .iter()
+            .any(|wanted| wanted.claim(&file.source.name) == usize::MAX)
+    };
+    let mut found: Vec<_> = targets.iter().filter(shares_name).collect();
+    if found.len() < 2 || file.kind != FileKind::Shader {
+        return Vec::new();
+    }
+    if found.iter().any(|target| graded.contains(&target.name)) {
+        found.retain(|target| graded.contains(&target.name));
+    }
+    let used: BTreeSet<_> = words::split(&text::code(&file.source.text()))
+        .into_iter()
+        .filter(|word| found.iter().any(|target| target.vocabulary.contains(word)))
+        .collect();
+    let likeness = |target: &Target| {
+        100 * used.intersection(&target.vocabulary).count()
+            / used.union(&target.vocabulary).count().max(1)
+    };
+    found.sort_by_cached_key(|target| std::cmp::Reverse(likeness(target)));
+    // Without the teacher's word, only code that is far more like one starter tells.
+    let is_clear = found
+        .get(1)
+        .is_none_or(|second| 2 * likeness(found[0]) > 3 * likeness(second));
+    if !graded.contains(&found[0].name) {
+        found.truncate(usize::from(is_clear));
+    }
+    found
+        .iter()
+        .map(|target| Route {
+            exercise: &target.name,
+            evidence: Evidence::StarterName,
+            rival: None,
+        })
+        .collect()
 }
 
 pub fn route<'a>(path: &str, targets: &'a [Target], graded: &[String]) -> Option<Route<'a>> {
@@ -190,7 +246,7 @@ impl Target {
         Target {
             name: name.to_owned(),
             slots,
-            pass: 0,
+            given: Vec::new(),
             handed_out: Vec::new(),
             vocabulary: BTreeSet::new(),
             folded: [name, title].map(folded),
@@ -216,14 +272,14 @@ impl Target {
     }
 
     pub fn writes(&self, stage: Stage) -> bool {
-        self.slots.iter().any(|slot| slot.stage == stage)
+        self.slots.iter().any(|wanted| wanted.slot.stage == stage)
     }
 }
 
 impl Wanted {
-    pub fn new(stage: Stage, starter: &str, hand_in: &[String]) -> Wanted {
+    pub fn new(slot: Slot, starter: &str, hand_in: &[String]) -> Wanted {
         Wanted {
-            stage,
+            slot,
             starter: starter.to_owned(),
             stem: folded(names::stem(starter)),
             hand_in: hand_in.iter().map(|name| folded(name)).collect(),
@@ -233,6 +289,15 @@ impl Wanted {
     /// Whether the file is a part of a stage, as its lack of a stage's extension shows.
     pub fn is_hosted(&self) -> bool {
         Stage::from_extension(&self.starter).is_none()
+    }
+
+    /// How much of a path's name is this file's: 0 for none of it.
+    pub fn claim(&self, path: &str) -> usize {
+        let file = folded(names::stem(&names::original(names::base(path)).0));
+        match () {
+            _ if file == self.stem || self.is_hand_in(&file) => usize::MAX,
+            _ => self.stem.len() * usize::from(file.contains(&self.stem)),
+        }
     }
 
     fn is_hand_in(&self, file: &str) -> bool {
@@ -247,7 +312,15 @@ mod tests {
     #[test]
     fn folders_go_before_names() {
         let target = |name: &str, starter: &str, hand_in: &str| {
-            let slot = Wanted::new(Stage::Fragment, starter, &[hand_in.into()]);
+            let slot = Wanted::new(
+                Slot {
+                    pass: 0,
+                    stage: Stage::Fragment,
+                    part: 0,
+                },
+                starter,
+                &[hand_in.into()],
+            );
             Target::new(name, &format!("About {starter}"), vec![slot])
         };
         let targets = [

@@ -139,8 +139,7 @@ impl Assignment {
                 (choice.notes(stages), stages.values().copied().collect());
             let used = sorted.used_in(stages);
             notes.extend(used.filter_map(|routed| self.doubt(target, routed)));
-            let (submission, late) =
-                includes::gather(target.pass, stages, sorted.files, &mut notes);
+            let (submission, late) = includes::gather(stages, sorted.files, &mut notes);
             Candidate {
                 work: Work::Shaders(submission),
                 late,

@@ -4,6 +4,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{GlslStd450Op, ImageOperands, Op};
 
 use super::{Refusal, Scope, Translator};
+use crate::evaluate::program::{Detail, Sampling};
 use crate::evaluate::{Function, Operation, Shape, VariableKind};
 use crate::shader::spirv::{Id, id_at, ids, literal_at};
 
@@ -38,6 +39,8 @@ impl Translator<'_> {
             Op::Store => {
                 self.initialize(scope, &self.pointer(scope, id_at(each, 0))?, id_at(each, 1))?
             }
+            // A patch's invocations run one after another.
+            Op::ControlBarrier => {}
             Op::EmitVertex | Op::EmitStreamVertex => {
                 let outputs = self.load_outputs(scope);
                 self.add(scope, Operation::Emit, outputs, 0);
@@ -137,21 +140,24 @@ impl Translator<'_> {
             | Op::VectorTimesMatrix
             | Op::OuterProduct => Operation::MatrixProduct { rows: 0 },
             Op::ImageQuerySizeLod | Op::ImageQuerySize => Operation::TextureSize,
-            Op::ImageSampleImplicitLod
-            | Op::ImageSampleExplicitLod
-            | Op::ImageSampleProjImplicitLod
-            | Op::ImageSampleProjExplicitLod
-            | Op::ImageFetch => {
-                // No texture has levels, so of the further operands only an offset counts. It comes last.
-                let offsets = ImageOperands::CONST_OFFSET | ImageOperands::OFFSET;
-                let has_offset = matches!(each.operands.get(2), Some(Operand::ImageOperands(given)) if given.intersects(offsets));
-                operands.drain(2..operands.len() - usize::from(has_offset));
-                match op {
-                    Op::ImageFetch => Operation::Fetch,
-                    _ => Operation::Sample {
-                        projects: each.class.opname.contains("Proj"),
-                    },
-                }
+            Op::ImageFetch => Operation::Fetch,
+            _ if each.class.opname.starts_with("ImageSample") => {
+                let has = |wanted| {
+                    each.operands.iter().any(|operand| matches!(operand, Operand::ImageOperands(given) if given.contains(wanted)))
+                };
+                let details = [
+                    (ImageOperands::BIAS, Detail::Biased),
+                    (ImageOperands::LOD, Detail::Level),
+                    (ImageOperands::GRAD, Detail::Gradients),
+                ];
+                Operation::Sample(Sampling {
+                    projects: each.class.opname.contains("Proj"),
+                    compares: each.class.opname.contains("Dref"),
+                    detail: details
+                        .into_iter()
+                        .find(|(flag, _)| has(*flag))
+                        .map_or(Detail::Implicit, |(_, detail)| detail),
+                })
             }
             _ => Operation::Apply(Function::of(op).ok_or(format!("the operation {op:?}"))?),
         };

@@ -155,11 +155,18 @@ impl Translator<'_> {
                 .program
                 .builtin(BuiltIn::Position, VariableKind::Output)
                 .find(|at| at.start == cells.start);
-            if kind == VariableKind::Output && !self.module.is_builtin(declaration) {
+            let is_level = self.program.variables[variable]
+                .name
+                .starts_with("gl_TessLevel");
+            if kind == VariableKind::Output && (is_level || !self.module.is_builtin(declaration)) {
                 self.program.outputs.push((variable, cells));
             } else if let Some(position) = position {
                 self.program.variables[variable].name = "gl_Position".to_owned();
-                self.program.outputs.push((variable, position));
+                // A control stage has one for each vertex of its patch.
+                let is_per_vertex = self.module.is(ty, Op::TypeArray);
+                self.program
+                    .outputs
+                    .push((variable, if is_per_vertex { cells } else { position }));
             }
         }
         Ok(())

@@ -29,17 +29,40 @@ pub struct Mutant {
 }
 
 pub fn mutants(grader: &mut Grader, exercise: &Exercise) -> Result<Mutants> {
-    let read = |files: Submission| read_stages(exercise, &files, "").map(|stages| (files, stages));
-    let written = exercise.solution()?;
-    let (solution, stages) = read(with_named_constants(&written)).or_else(|_| read(written))?;
-    // Where the evaluator cannot run the solution, the driver judges every mutant.
-    let screen = grader.screen(exercise).ok();
     let mut mutants = Mutants {
         made: 0,
         undecided: Vec::new(),
     };
+    for pass in exercise.student_passes() {
+        add_pass(&mut mutants, grader, exercise, pass)?;
+    }
+    // Another value for a free constant is no mistake.
+    mutants.undecided.retain(|mutant| {
+        exercise
+            .free
+            .iter()
+            .all(|free| !mutant.line.contains(&format!(" {} =", free.constant)))
+    });
+    Ok(mutants)
+}
+
+fn add_pass(
+    mutants: &mut Mutants,
+    grader: &mut Grader,
+    exercise: &Exercise,
+    pass: usize,
+) -> Result<()> {
+    let read =
+        |files: Submission| read_stages(exercise, pass, &files, "").map(|stages| (files, stages));
+    let written = exercise.solution()?;
+    let (solution, stages) = read(with_named_constants(&written)).or_else(|_| read(written))?;
+    // Where the evaluator cannot run the solution, or a fit may make up for an edit, the driver judges every mutant.
+    let screen = grader
+        .screen(exercise, pass)
+        .ok()
+        .filter(|_| exercise.free.is_empty());
     for (place, checked) in stages.iter().enumerate() {
-        if !solution.slots.contains_key(&exercise.slot(checked.stage)) {
+        if !exercise.passes[pass].asks_for(checked.stage) {
             continue;
         }
         let tree = Tree::parse(checked).with_context(|| {
@@ -65,7 +88,7 @@ pub fn mutants(grader: &mut Grader, exercise: &Exercise) -> Result<Mutants> {
             }
         }
     }
-    Ok(mutants)
+    Ok(())
 }
 
 /// The solution's files with the lines in which `after` differs from `before`.

@@ -6,8 +6,7 @@ use crate::course::Exercise;
 use crate::gl::Pixels;
 use crate::grade::{FrameSpec, Grader};
 use crate::render::{Inspection, LoweredPasses, Pipeline};
-use crate::shader::{CheckedStage, Report, StageText};
-use crate::verdict::{Failure, WorkResult};
+use crate::verdict::WorkResult;
 
 pub(super) struct Prober<'s> {
     grader: &'s mut Grader,
@@ -16,30 +15,13 @@ pub(super) struct Prober<'s> {
 }
 
 impl<'s> Prober<'s> {
-    /// `edited` takes the place of its stage, and gives the report.
+    /// `lowered` ends with the stage that reports.
     pub fn new(
         grader: &'s mut Grader,
         exercise: &'s Exercise,
-        stages: &[CheckedStage],
-        edited: &StageText,
-        report: &Report,
+        lowered: &LoweredPasses,
     ) -> WorkResult<Prober<'s>> {
-        grader.start_clock(exercise);
-        let mut through: Vec<_> = stages
-            .iter()
-            .filter(|checked| checked.stage < edited.stage)
-            .cloned()
-            .collect();
-        through.push(
-            report
-                .added_to(edited)
-                .compile()
-                .map_err(Failure::compile)?,
-        );
-        let pipeline = Pipeline::new(
-            &grader.answers.renderer.gl,
-            &LoweredPasses::reporting(exercise, &through)?,
-        )?;
+        let pipeline = Pipeline::new(&grader.answers.renderer.gl, lowered)?;
         Ok(Prober {
             grader,
             exercise,

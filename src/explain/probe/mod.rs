@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::course::Exercise;
 use crate::grade::{FrameSpec, Grader};
-use crate::render::read_stages;
+use crate::render::{LoweredPasses, read_stages};
 use crate::shader::syntax::Tree;
 use crate::shader::{CheckedStage, Stage, Submission, base_name};
 use drawing::Prober;
 
-use crate::verdict::{WorkResult, unless_failed};
+use crate::verdict::{Failure, WorkResult, unless_failed};
 pub use reading::Reading;
 use reading::{Invocation, size_of_type, summary, visits};
 use record::{COUNT, LAST_VISIT, probed};
@@ -57,9 +57,17 @@ pub fn probe(
             ..question.spec.clone()
         },
     )?;
-    let stages = unless_failed(read_stages(exercise, submission, &question.expression))?
+    let read = |pass| {
+        Ok((
+            pass,
+            read_stages(exercise, pass, submission, &question.expression)?,
+        ))
+    };
+    let passes: Vec<_> = unless_failed(exercise.student_passes().map(read).collect())?
         .with_context(|| format!("the macros in `{}` cannot be expanded", question.expression))?;
-    let placed = locate(&stages, question).and_then(|(checked, line)| {
+    let all: Vec<_> = passes.iter().flat_map(|(_, stages)| stages).collect();
+    let (located, line) = locate(&all, question).map_err(Error::msg)?;
+    let place = |checked: &CheckedStage| {
         let tree =
             Tree::parse(checked).ok_or("this shader is too long or too deeply nested to probe")?;
         if question.pixel.is_some() && checked.stage != Stage::Fragment {
@@ -69,15 +77,38 @@ pub fn probe(
             ));
         }
         probed(&tree, line)
-    });
-    let (checked, report) = placed.map_err(Error::msg)?;
-    let mut prober = Prober::new(grader, exercise, &stages, &checked, &report)?;
+    };
+    let (checked, report) = place(located).map_err(Error::msg)?;
+    let holds = |(_, stages): &&(usize, Vec<CheckedStage>)| {
+        stages.iter().any(|stage| std::ptr::eq(stage, located))
+    };
+    let (pass, stages) = passes
+        .iter()
+        .find(holds)
+        .context("no pass has that stage")?;
+    let mut through: Vec<_> = stages
+        .iter()
+        .filter(|earlier| earlier.stage < checked.stage)
+        .cloned()
+        .collect();
+    grader.start_clock(exercise);
+    through.push(
+        report
+            .added_to(&checked)
+            .compile()
+            .map_err(Failure::compile)?,
+    );
+    let mut prober = Prober::new(
+        grader,
+        exercise,
+        &LoweredPasses::reporting(exercise, submission, *pass, &through)?,
+    )?;
     Ok(prober.read(checked.stage, question)?)
 }
 
 /// The last stage that holds the line, and the line's place in its text.
 fn locate<'u>(
-    stages: &'u [CheckedStage],
+    stages: &[&'u CheckedStage],
     question: &Question,
 ) -> Result<(&'u CheckedStage, usize), String> {
     let asked = question.file.replace('\\', "/");
@@ -117,7 +148,7 @@ fn locate<'u>(
                 .position(|o| *o.file == *file && o.line == question.line)?,
         ))
     };
-    stages.iter().rev().find_map(holds).ok_or_else(|| {
+    stages.iter().copied().rev().find_map(holds).ok_or_else(|| {
         let origins = stages.iter().flat_map(|checked| checked.origins.iter());
         match origins
             .filter(|origin| *origin.file == *file)

@@ -50,18 +50,38 @@ pub fn sanitize(
     effort: Effort,
     first: &[ViewPixel],
 ) -> WorkResult<Vec<Finding>> {
+    let of_pass = |pass| sanitize_pass(grader, exercise, submission, pass, seed, effort, first);
+    Ok(exercise
+        .student_passes()
+        .map(of_pass)
+        .collect::<WorkResult<Vec<_>>>()?
+        .concat())
+}
+
+fn sanitize_pass(
+    grader: &mut Grader,
+    exercise: &Exercise,
+    submission: &Submission,
+    pass: usize,
+    seed: u64,
+    effort: Effort,
+    first: &[ViewPixel],
+) -> WorkResult<Vec<Finding>> {
     grader.start_clock(exercise);
-    let stages = read_stages(exercise, submission, "")?;
+    let stages = read_stages(exercise, pass, submission, "")?;
     grader.stop_clock();
-    let Ok(pass) = Pass::new(exercise, &stages) else {
+    let Ok(joined) = Pass::new(exercise, &stages) else {
         return Ok(Vec::new());
     };
     let is_students = |stage: Stage| {
-        submission.slots.contains_key(&exercise.slot(stage))
-            || exercise.is_students(exercise.slot(stage))
+        submission
+            .slots
+            .keys()
+            .any(|slot| (slot.pass, slot.stage) == (pass, stage))
+            || exercise.passes[pass].asks_for(stage)
     };
-    let (scene, solutions) = grader.scene(exercise, submission, seed)?;
-    let bound = Bound::new(Rc::new(pass), scene)?;
+    let (scene, solutions) = grader.scene(exercise, submission, pass, seed)?;
+    let bound = Bound::new(Rc::new(joined), scene)?;
     let mut findings = Vec::new();
     for (number, checked) in stages
         .iter()
@@ -71,13 +91,15 @@ pub fn sanitize(
         let mut watcher = Watcher::new(
             &bound.pass,
             number,
-            exercise.passes[exercise.student_pass_index()]
+            exercise.passes[pass]
                 .targets
                 .len()
-                .max(1) as u32,
+                .max(usize::from(exercise.passes[pass].draws_picture())) as u32,
         );
         let watched = if checked.stage == Stage::Fragment {
-            let is_placed_alike = !is_students(Stage::Vertex) && !is_students(Stage::Geometry);
+            let is_placed_alike = !stages[..number]
+                .iter()
+                .any(|earlier| is_students(earlier.stage));
             let own = || Rc::new(Visibility::of(&bound, exercise.views.len()));
             let seen = solutions
                 .clone()
@@ -127,7 +149,7 @@ fn watch_pixels(
         .iter()
         .copied()
         .chain(scattered.filter(|pixel| !first.contains(pixel)));
-    let has_derivatives = bound.pass.has_derivatives();
+    let has_derivatives = bound.pass.has_derivatives;
     let invocations = pixels.flat_map(|(view, pixel @ [x, y])| {
         let at = |point, is_helper| Invocation {
             point,
@@ -161,10 +183,10 @@ fn watch_pixels(
 fn watch_vertices(bound: &Bound, watcher: &mut Watcher, stage: Stage, effort: Effort) -> f64 {
     let (scene, mut all) = (&bound.scene, Vec::<Invocation>::new());
     for (item, each) in scene.items.iter().enumerate() {
-        let points: Vec<_> = if stage == Stage::Vertex {
-            scene.vertices(item).collect()
-        } else {
-            scene.triangles(item).collect()
+        let points: Vec<_> = match stage {
+            Stage::Vertex => scene.vertices(item).collect(),
+            Stage::Evaluation => bound.tessellated(item),
+            _ => scene.triangles(item).collect(),
         };
         let start = all
             .last()

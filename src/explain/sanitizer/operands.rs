@@ -154,24 +154,9 @@ impl<'p> Operands<'p> {
                 }
             }
             Operation::Fetch => {
-                let offset = |axis, lane| {
-                    node.arguments
-                        .get(2)
-                        .map_or(0, |cells| int(value(*cells, axis, lane)))
-                };
-                let texel = |lane| {
-                    [0, 1].map(|axis| {
-                        int(value(node.arguments[1], axis, lane)).wrapping_add(offset(axis, lane))
-                    })
-                };
-                let is_outside = |lane| {
-                    texel(lane)
-                        .iter()
-                        .zip(machine.texture(node.arguments[0], lane).size)
-                        .any(|(at, side)| !(0..side as i32).contains(at))
-                };
+                let is_outside = |lane| machine.fetched(node, lane).1.is_none();
                 faults.add((at, 0), lanes_where(mask, is_outside), |lane| {
-                    let [x, y] = texel(lane);
+                    let [x, y] = machine.fetched(node, lane).0;
                     fault(
                         "texelFetch",
                         format!("the texel ({x}, {y}) is out of range for texelFetch"),

@@ -69,7 +69,13 @@ impl<'p> Unwritten<'p> {
     pub fn see(&mut self, at: usize, machine: &Machine, mask: Mask, faults: &mut Faults) {
         let program = &*self.stage.program;
         let node = &program.nodes[at];
+        let is_shared = |place: &Place| {
+            self.stage.checked.stage == Stage::Control
+                && program.variables[place.variable].kind == VariableKind::Output
+        };
         match &node.operation {
+            // Another invocation of the patch may have written it.
+            Operation::Clear(place) if is_shared(place) => {}
             Operation::Clear(place) => place
                 .cells
                 .range()

@@ -119,7 +119,9 @@ impl<'p> Watcher<'p> {
             };
             let (reach, example) = match (checked.stage, number) {
                 (Stage::Fragment, _) => (count(number, "pixel"), format!("{x},{y}")),
-                (Stage::Geometry, _) => (count(number, "triangle"), format!("number {x}")),
+                (Stage::Control | Stage::Evaluation | Stage::Geometry, _) => {
+                    (count(number, "triangle"), format!("number {x}"))
+                }
                 (Stage::Vertex, 1) => ("1 vertex".to_owned(), format!("number {x}")),
                 (Stage::Vertex, _) => (format!("{number} vertices"), format!("number {x}")),
             };

@@ -8,7 +8,7 @@ use gltf::json::{Image, Index, Material, Root};
 use super::buffers::{Buffers, file_name};
 use super::get;
 use crate::scene::Part;
-use crate::scene::textures::Textures;
+use crate::scene::material_images::Textures;
 
 pub(super) struct Surface<'a> {
     color: Vec4,

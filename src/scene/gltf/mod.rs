@@ -21,8 +21,8 @@ use self::buffers::Buffers;
 use self::material::Surface;
 use self::nodes::Instance;
 use super::Model;
+use super::material_images::Textures;
 use super::model::Sibling;
-use super::textures::Textures;
 use crate::verdict::limits::MESH_BYTES;
 
 /// Instancing lets a small file stand for any number of triangles, so its size is no limit.

@@ -6,8 +6,8 @@ use anyhow::Result;
 use glam::{Vec2, Vec3};
 
 use super::tidy::{lines, quote, statement, words};
+use crate::scene::material_images::Textures;
 use crate::scene::model::Sibling;
-use crate::scene::textures::Textures;
 use crate::scene::{Part, format};
 
 /// The materials of all the MTL files that a model names.

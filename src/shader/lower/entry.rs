@@ -5,8 +5,8 @@ use rspirv::spirv::{Decoration, ExecutionMode};
 
 use super::globals::{color_name, narrowed_name};
 use super::loop_budget::{BLAMED, USED};
-use super::workarounds::{gl_in_index, strip_overflow};
-use super::{StageOptions, backdrop};
+use super::workarounds::{gl_in_index, level_index, strip_overflow};
+use super::{StageOptions, backdrop, tessellation};
 use crate::shader::report::REPORTED;
 use crate::shader::spirv::{DataType, Module, Variable};
 use crate::shader::{CheckedStage, Stage};
@@ -140,6 +140,13 @@ impl<'a> Entry<'a> {
         }
         if self.stage.stage == Stage::Fragment {
             self.fill_targets(&mut added);
+        } else if self.stage.stage == Stage::Control {
+            let glsl = level_index::by_constants(&glsl, &mut added);
+            return tessellation::around_control(
+                &glsl,
+                added,
+                self.options.is_last.then(|| self.captured_value()),
+            );
         } else {
             added.before += "gl_Position = vec4(0.0);\n";
             self.capture(&mut added);
@@ -169,13 +176,17 @@ impl<'a> Entry<'a> {
         }
     }
 
+    fn captured_value(&self) -> &'static str {
+        if self.reports {
+            REPORTED
+        } else {
+            "vec4(signal)"
+        }
+    }
+
     fn capture(&self, added: &mut Additions) {
         if self.options.is_last {
-            let value = if self.reports {
-                REPORTED
-            } else {
-                "vec4(signal)"
-            };
+            let value = self.captured_value();
             let emit = if self.stage.stage == Stage::Geometry {
                 "EmitVertex();"
             } else {

@@ -106,7 +106,9 @@ fn keep_only_what_4_1_has(module: &mut Module, stage: &CheckedStage) {
     let is_kept = |each: &Instruction| {
         let is_member = each.class.opcode == Op::MemberDecorate;
         match each.operands[1 + usize::from(is_member)] {
-            Operand::Decoration(Decoration::BuiltIn | Decoration::NoContraction) => true,
+            Operand::Decoration(
+                Decoration::BuiltIn | Decoration::NoContraction | Decoration::Patch,
+            ) => true,
             Operand::Decoration(Decoration::Block) => varying_blocks.contains(&id_at(each, 0)),
             Operand::Decoration(
                 Decoration::Flat | Decoration::NoPerspective | Decoration::Centroid,

@@ -10,6 +10,7 @@ mod globals;
 mod loop_budget;
 mod nested_arrays;
 mod separable;
+mod tessellation;
 mod workarounds;
 
 use std::collections::BTreeMap;
@@ -29,12 +30,12 @@ pub struct LoweredProgram {
     pub stages: BTreeMap<Stage, String>,
     /// The same vertex and fragment stage, if a driver may link each on its own.
     pub separable: Option<[String; 2]>,
+    /// The last that was asked for. One of ours follows a control stage.
+    pub last_stage: Option<Stage>,
     /// What to say if each loop of the last stage is blamed.
     pub loops: Vec<Finding>,
     /// The fragment stage writes a [`Signal`] to the target after its colours.
     pub has_signals: bool,
-    /// How often the geometry stage runs for each triangle, if there is one.
-    pub geometry_invocations: Option<usize>,
 }
 
 /// What the last stage of a program hands back.
@@ -87,11 +88,9 @@ pub fn lower(
     let mut program = LoweredProgram {
         stages: BTreeMap::new(),
         separable: None,
+        last_stage: stages.last().map(|last| last.stage),
         loops: Vec::new(),
         has_signals: false,
-        geometry_invocations: stages
-            .iter()
-            .find_map(|s| Some(s.interface.geometry?.invocations as usize)),
     };
     for (at, stage) in stages.iter().enumerate() {
         let options = StageOptions::new(stages[..at].last(), stage, stages.get(at + 1), purpose);
@@ -107,6 +106,15 @@ pub fn lower(
         *last = Some((options, lowered.clone()));
         program.stages.insert(stage.stage, lowered.glsl);
         (program.loops, program.has_signals) = (lowered.loops, lowered.has_signals);
+    }
+    if stages
+        .last()
+        .is_some_and(|last| last.stage == Stage::Control)
+    {
+        program.stages.insert(
+            Stage::Evaluation,
+            tessellation::relay(&stages[stages.len() - 1]),
+        );
     }
     if let [vertex, fragment] = stages
         && shares_vertex
@@ -128,7 +136,7 @@ impl StageOptions {
         let inputs = interface.inputs.iter().map(|input| {
             let earlier = earlier.filter(|_| input.is_used)?;
             let at = writer_of(input, &earlier.interface)?;
-            let sent = &earlier.interface.outputs[at].ty;
+            let sent = varyings::sent(&earlier.interface.outputs[at], earlier.stage);
             let is_wider =
                 sent.float_components() > varyings::received(input, stage.stage).float_components();
             Some(Received {
@@ -173,6 +181,9 @@ fn lower_stage(stage: &CheckedStage, options: &StageOptions) -> Result<LoweredSt
     let loops = loop_budget::add(&mut module, stage);
     let entry = entry::Entry::new(stage, options, !loops.is_empty());
     entry.set_geometry_layout(&mut module);
+    if stage.stage == Stage::Evaluation && options.is_last {
+        tessellation::give_points(&mut module);
+    }
     let glsl = cross::to_glsl(module).map_err(|cause| {
         Finding::new(
             Kind::Compile,

@@ -13,7 +13,7 @@ pub(super) fn wrap(module: &mut Module, stage: Stage) {
     let is_per_vertex = |ty: Id| {
         let is_it =
             |v: &Instruction| Module::storage(v) == StorageClass::Input && module.pointee(v) == ty;
-        stage == Stage::Geometry && module.variables.iter().any(is_it)
+        stage.reads_triangles() && module.variables.iter().any(is_it)
     };
     let is_nested = |ty: &Id| {
         module.is(*ty, Op::TypeArray) && module.is(module.part_type(*ty, 0), Op::TypeArray)

@@ -53,7 +53,12 @@ pub(super) struct Assembly {
 pub(super) fn assemble(file: &SourceFile, context: &Context, as_shadertoy: bool) -> Assembly {
     let shadertoy = as_shadertoy.then(|| SourceFile::new("shadertoy.frag", SHADERTOY_HOST));
     let layers: Vec<_> = shadertoy.iter().chain(context.host).chain([file]).collect();
-    let version = stated_version(file);
+    let version = context
+        .before
+        .iter()
+        .map(|(file, _)| file)
+        .chain([file])
+        .find_map(stated_version);
     let implied = match context.host {
         Some(host) => stated_version(host).unwrap_or(Dialect::BASE),
         None if as_shadertoy => Dialect::SHADERTOY,
@@ -71,7 +76,7 @@ pub(super) fn assemble(file: &SourceFile, context: &Context, as_shadertoy: bool)
         open: Vec::new(),
         once: Vec::new(),
     };
-    assembly.add(layers[0], &layers[1..], layers.len() == 1, context);
+    assembly.add_layers(&layers, context);
     assembly
 }
 
@@ -84,6 +89,19 @@ fn stated_version(file: &SourceFile) -> Option<Dialect> {
 impl Assembly {
     pub fn is_hosted(&self) -> bool {
         self.hosts > 0
+    }
+
+    /// The outermost first. The last is the stage's own file, which its earlier files go before.
+    fn add_layers(&mut self, layers: &[&SourceFile], context: &Context) {
+        for (file, own) in context.before.iter().filter(|_| layers.len() == 1) {
+            self.add(file, &[], *own, context);
+        }
+        self.add(
+            layers[0],
+            &layers[1..],
+            layers.len() == 1 && context.is_own,
+            context,
+        );
     }
 
     /// `inner` holds the files that `#pragma student` stands for, outermost first.
@@ -110,7 +128,7 @@ impl Assembly {
                 // Drivers lack many that glslang knows, and that matters only if one is used.
                 Some(("extension", _)) => Ok(&*code.replace("require", "enable")),
                 Some(("pragma", "student")) if !inner.is_empty() => {
-                    self.add(inner[0], &inner[1..], inner.len() == 1, context);
+                    self.add_layers(inner, context);
                     Ok("")
                 }
                 Some(("pragma", "once")) => {

@@ -63,6 +63,11 @@ impl Dialect {
             (_, Rules::Vulkan) if !self.is_es() || self.version < least => {
                 Dialect::core(self.desktop_version().max(450))
             }
+            (Stage::Control | Stage::Evaluation, _)
+                if self.version < if self.is_es() { 320 } else { 400 } =>
+            {
+                Dialect::core(410)
+            }
             (Stage::Geometry, _) if self.version < least => Dialect::BASE,
             _ => self,
         }

@@ -38,6 +38,10 @@ const PROVIDED_EXTENSIONS: [&str; 9] = [
 #[derive(Clone, Copy, Serialize)]
 pub struct Context<'a> {
     pub stage: Stage,
+    /// The stage's earlier files, each with whether it is the student's.
+    pub before: &'a [(SourceFile, bool)],
+    /// False where the last file is given, and an earlier one is the student's.
+    pub is_own: bool,
     pub includes: &'a [SourceFile],
     pub host: Option<&'a SourceFile>,
     pub host_includes: &'a [SourceFile],
@@ -67,6 +71,8 @@ impl Context<'_> {
     pub fn alone(stage: Stage) -> Context<'static> {
         Context {
             stage,
+            before: &[],
+            is_own: true,
             includes: &[],
             host: None,
             host_includes: &[],

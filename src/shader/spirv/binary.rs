@@ -20,6 +20,8 @@ pub(in crate::shader) fn stage_of(bytes: &[u8]) -> Option<Stage> {
     let entry = instructions(&words).find(|each| each[0] & 0xffff == Op::EntryPoint as u32)?;
     match ExecutionModel::from_u32(*entry.get(1)?)? {
         ExecutionModel::Vertex => Some(Stage::Vertex),
+        ExecutionModel::TessellationControl => Some(Stage::Control),
+        ExecutionModel::TessellationEvaluation => Some(Stage::Evaluation),
         ExecutionModel::Geometry => Some(Stage::Geometry),
         ExecutionModel::Fragment => Some(Stage::Fragment),
         _ => None,

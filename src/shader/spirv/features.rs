@@ -41,6 +41,9 @@ pub(in crate::shader) fn unsupported_feature(stage: &CheckedStage) -> Option<Fin
         Some((
             line,
             operation(each)
+                .filter(|_| {
+                    stage.stage != Stage::Control || each.class.opcode != Op::ControlBarrier
+                })
                 .or_else(|| used(each))
                 .or_else(|| rare_lookup(module, each))?,
         ))

@@ -6,7 +6,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, ExecutionMode, StorageClass};
 
 use super::{DataType, Id, Module, ids, literal_at};
-use crate::shader::unmangle;
+use crate::shader::{Stage, unmangle};
 
 const INTERPOLATIONS: [Decoration; 4] = [
     Decoration::Flat,
@@ -22,6 +22,10 @@ pub struct Interface {
     pub outputs: Vec<Variable>,
     pub uniforms: Vec<Variable>,
     pub geometry: Option<Geometry>,
+    /// GLSL's word for what an evaluation stage fills.
+    pub domain: Option<&'static str>,
+    /// How many vertices a control stage hands on.
+    pub patch_vertices: Option<u32>,
 }
 
 #[derive(Debug)]
@@ -31,6 +35,8 @@ pub struct Variable {
     pub name: String,
     pub ty: DataType,
     pub is_block: bool,
+    /// There is one for a whole patch.
+    pub is_patch: bool,
     /// Whether `main` can reach a mention of it.
     pub is_used: bool,
     /// Only as it was written.
@@ -55,10 +61,29 @@ pub struct Geometry {
 }
 
 impl Interface {
-    pub(in crate::shader) fn of(module: &Module) -> Interface {
+    pub(in crate::shader) fn of(module: &Module, stage: Stage) -> Interface {
         let used: HashSet<_> = module.code().flat_map(|(_, each)| ids(each)).collect();
+        let mode = |wanted| {
+            module
+                .raw
+                .execution_modes
+                .iter()
+                .find(|mode| mode.operands[1] == Operand::ExecutionMode(wanted))
+        };
+        let domains = [
+            (ExecutionMode::Triangles, "triangles"),
+            (ExecutionMode::Quads, "quads"),
+            (ExecutionMode::Isolines, "isolines"),
+        ];
         let mut interface = Interface {
-            geometry: geometry(module),
+            geometry: geometry(module).filter(|_| stage == Stage::Geometry),
+            domain: domains
+                .into_iter()
+                .find_map(|(domain, word)| mode(domain).and(Some(word)))
+                .filter(|_| stage == Stage::Evaluation),
+            patch_vertices: mode(ExecutionMode::OutputVertices)
+                .filter(|_| stage == Stage::Control)
+                .map(|mode| literal_at(mode, 2)),
             ..Interface::default()
         };
         for variable in module.variables.iter().filter(|v| !module.is_builtin(v)) {
@@ -114,6 +139,9 @@ impl Variable {
                 .to_owned(),
             ty: module.data_type(ty),
             is_block,
+            is_patch: decoration(Decoration::Patch)
+                .or_else(|| module.decoration(block, Some(0), Decoration::Patch))
+                .is_some(),
             is_used: used.contains(&id),
             location: decoration(Decoration::Location)
                 .or_else(|| module.decoration(block, Some(0), Decoration::Location)),

@@ -7,8 +7,10 @@ use super::{DataType, Id, Module, Variable, id_at, ids};
 #[derive(Clone, Debug)]
 pub struct UniformLeaf {
     /// As the shader writes it, such as `lights[1].color`. A block's name is no part of it, and nor
-    /// is a last index: all elements of such an array get one value.
+    /// is a last index.
     pub name: String,
+    /// That index, such as `[2]`, or else nothing.
+    pub index: String,
     /// What follows the variable's name in the driver's GLSL, such as `[1].m0`.
     pub path: String,
     /// `Numeric` or `Sampler`.
@@ -45,6 +47,7 @@ impl Module {
             } else {
                 uniform.name.clone()
             },
+            index: String::new(),
             path: String::new(),
             ty: DataType::Other,
             is_used: true,
@@ -101,6 +104,8 @@ impl Module {
                     part.offset += index * stride;
                     if holds_structs && !at.name.is_empty() {
                         part.name += &format!("[{index}]");
+                    } else if !holds_structs {
+                        part.index += &format!("[{index}]");
                     }
                     descend(index, part);
                 }

@@ -7,6 +7,7 @@ pub(super) const VARIABLES: &str = "\
     out vec4 gl_Position; in vec4 gl_FragCoord; in bool gl_FrontFacing; \
     in int gl_VertexID, gl_VertexIndex, gl_InstanceID, gl_InstanceIndex; \
     in int gl_InvocationID, gl_PrimitiveID, gl_PrimitiveIDIn; \
+    in vec3 gl_TessCoord; in int gl_PatchVerticesIn; out float gl_TessLevelOuter[4], gl_TessLevelInner[2]; \
     in gl_PerVertex { vec4 gl_Position; } gl_in[];";
 
 /// Names, then signatures with the result last. `F`, `I` and `B` are floats, ints and bools of one

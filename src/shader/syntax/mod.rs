@@ -16,7 +16,7 @@ mod usage;
 
 use std::ops::Range;
 
-use super::{CheckedStage, Origin, Stage};
+use super::{CheckedStage, Origin};
 use cursor::Cursor;
 use expressions::Expressions;
 pub use nodes::*;
@@ -134,7 +134,7 @@ impl<'a> Tree<'a> {
             .variable_of(indexed)
             .is_some_and(|id| self.symbols.variables[id].storage == Storage::Input);
         let places = match self.exprs[indexed].ty.element().1 {
-            0 if is_input && self.checked.stage == Stage::Geometry => INPUT_VERTICES,
+            0 if is_input && self.checked.stage.reads_triangles() => INPUT_VERTICES,
             places => places,
         };
         // A sampler's index has to stay a constant.

@@ -59,7 +59,7 @@ impl Lister<'_> {
             self.regroupings(function);
         }
         match &node.operation {
-            Operation::Apply(_) | Operation::MatrixProduct { .. } | Operation::Sample { .. } => {
+            Operation::Apply(_) | Operation::MatrixProduct { .. } | Operation::Sample(_) => {
                 self.order_and_extras()
             }
             Operation::Pick(picks) => self.components(picks),

@@ -172,9 +172,13 @@ impl LayerCache {
         let mut targets = || renderer.draw(exercise, pipeline, setup, *size);
         Ok(match channel {
             Channel::Nan => Layer::nan(rendered.color),
-            Channel::Target { pass, index } => Layer::target(targets()?[pass].read(index)),
+            Channel::Target { pass, index } => {
+                let target = &targets()?[pass];
+                Layer::target(index.map_or_else(|| target.read_depth(), |index| target.read(index)))
+            }
             Channel::Depth => {
-                let pass = (exercise.passes.iter()).rposition(|pass| pass.draw == Draw::Objects);
+                let pass = (exercise.passes.iter())
+                    .rposition(|pass| pass.draw == Draw::Objects && pass.camera.is_none());
                 let pass = pass.context("no pass has a depth buffer")?;
                 Layer::depth(targets()?[pass].read_depth(), &setup.camera)
             }

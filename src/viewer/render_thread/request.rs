@@ -50,7 +50,11 @@ pub enum Channel {
     Normals,
     Uvs,
     Depth,
-    Target { pass: usize, index: usize },
+    /// Without an index, the depth of the pass.
+    Target {
+        pass: usize,
+        index: Option<usize>,
+    },
 }
 
 /// The layers that the request's mode needs, and once the scene is still, the inspector's too.
@@ -99,11 +103,20 @@ impl Channel {
     /// Those that mean something in this exercise.
     pub fn all(exercise: &Exercise) -> Vec<Channel> {
         let mut all = vec![Channel::Color, Channel::Nan];
-        if exercise.passes.iter().any(|p| p.draw == Draw::Objects) {
+        if exercise
+            .passes
+            .iter()
+            .any(|p| p.draw == Draw::Objects && p.camera.is_none())
+        {
             all.extend([Channel::Normals, Channel::Uvs, Channel::Depth]);
         }
         for (pass, each) in exercise.passes.iter().enumerate() {
-            all.extend((0..each.targets.len()).map(|index| Channel::Target { pass, index }));
+            all.extend(
+                (0..each.targets.len())
+                    .map(Some)
+                    .chain(each.depth.as_ref().map(|_| None))
+                    .map(|index| Channel::Target { pass, index }),
+            );
         }
         all
     }
@@ -116,7 +129,9 @@ impl Channel {
             Channel::Uvs => "UVs".to_owned(),
             Channel::Depth => "Depth".to_owned(),
             Channel::Target { pass, index } => {
-                format!("Target {}", exercise.passes[pass].targets[index])
+                let pass = &exercise.passes[pass];
+                let target = index.map_or(pass.depth.as_ref(), |index| pass.targets.get(index));
+                format!("Target {}", target.map_or("", |target| &target.name))
             }
         }
     }

@@ -32,6 +32,14 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
             {
                 ui.horizontal_wrapped(|ui| super::checklist::show(ui, &verdict.steps));
             }
+            if let Some((verdict, _)) = open
+                .verdict
+                .as_ref()
+                .filter(|(verdict, _)| !verdict.constants.is_empty())
+            {
+                let constants: Vec<_> = verdict.constants.iter().map(ToString::to_string).collect();
+                ui.label(theme::muted(printable(&constants.join("; "))).size(theme::SMALL_SIZE));
+            }
             let (findings, submission) = open.findings();
             let mut chosen = None;
             for finding in findings.iter().take(MOST_FINDINGS) {

@@ -180,5 +180,7 @@ fn numbers_in(exercise: &Exercise, name: &str, setup: &Setup) -> Option<Vec<f32>
         seed: 0,
         ..setup.clone()
     };
-    exercise.uniform_in(name, &unseeded, object)?.numbers()
+    exercise
+        .uniform_in(name, &unseeded, None, object)?
+        .numbers()
 }
