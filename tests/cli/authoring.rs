@@ -121,7 +121,7 @@ fn a_pack_checks_and_names_mistakes_without_the_solution() {
         .run_in("work", "check mine --solution")
         .exits(2)
         .says("no solutions");
-    std::fs::remove_file(sandbox.path("pack/mine/frames/front/reference.png")).unwrap();
+    std::fs::remove_file(sandbox.path("pack/mine/frames/front.bin")).unwrap();
     sandbox
         .run_in("work", "check mine")
         .exits(2)

@@ -28,8 +28,9 @@ fn pieces(text: &str) -> Vec<&str> {
     runs.map(|run| std::str::from_utf8(run).unwrap()).collect()
 }
 
-/// Renames some locals, and declares more names in a list and in an inner scope.
-fn renamed(source: &str, random: &mut fastrand::Rng) -> String {
+/// Renames some locals, and declares more names in a list and in an inner scope. A file without
+/// `#version` has the `unstated` one.
+fn renamed(source: &str, unstated: u32, random: &mut fastrand::Rng) -> String {
     let code: Vec<_> = source
         .lines()
         .map(|line| line.split("//").next().unwrap())
@@ -38,7 +39,7 @@ fn renamed(source: &str, random: &mut fastrand::Rng) -> String {
     let version = code
         .split("#version ")
         .nth(1)
-        .map_or(330, |rest| rest[..3].parse().unwrap());
+        .map_or(unstated, |rest| rest[..3].parse().unwrap());
     let later = TAKEN_LATER
         .iter()
         .filter(|(since, _)| version < *since)
@@ -53,6 +54,8 @@ fn renamed(source: &str, random: &mut fastrand::Rng) -> String {
         version < 450 && !code.contains("binding")
             || !name.starts_with("texture") && *name != "sampler"
     });
+    // GLSL ES 1.00 reserves this.
+    names.retain(|name| version != 100 || *name != "flat");
     let unused: Vec<_> = names
         .iter()
         .copied()
@@ -112,7 +115,15 @@ fn renaming_a_rewrite_never_changes_its_verdict() {
             let source = std::fs::read_to_string(file.path()).unwrap();
             sandbox.write(
                 &format!("class/{label}/{exercise}/{name}"),
-                renamed(&source, &mut random),
+                renamed(
+                    &source,
+                    if exercise == "tessellated-sphere" {
+                        410
+                    } else {
+                        330
+                    },
+                    &mut random,
+                ),
             );
             count += 1;
         }
@@ -124,7 +135,7 @@ fn renaming_a_rewrite_never_changes_its_verdict() {
         .filter(|result| result["verdict"] != "missing")
         .collect();
     assert!(
-        count >= graded.len() && graded.len() >= 73,
+        count >= graded.len() && graded.len() >= 104,
         "{count} files, {} results",
         graded.len()
     );

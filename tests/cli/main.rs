@@ -3,8 +3,10 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod adopting;
 mod authoring;
 mod check;
+mod choices;
 mod diagnostics;
 mod dialects;
 mod errors;
@@ -15,7 +17,9 @@ mod isolation;
 mod language;
 mod layering;
 mod limits;
+mod manifests;
 mod mutation;
+mod passes;
 mod probe;
 mod readme;
 mod released;

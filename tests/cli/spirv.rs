@@ -12,6 +12,8 @@ mod glslang;
 #[derive(Clone, Copy)]
 pub enum Stage {
     Vertex,
+    Control,
+    Evaluation,
     Geometry,
     Fragment,
 }

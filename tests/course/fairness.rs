@@ -20,7 +20,7 @@ fn files(folder: &str) -> Vec<std::path::PathBuf> {
 
 #[test]
 fn every_exercise_has_its_teaching_material() {
-    assert_eq!(names().len(), 23);
+    assert_eq!(names().len(), 32);
     for name in names() {
         let manifest: toml::Table = repository_text(&format!("exercises/{name}/exercise.toml"))
             .parse()
@@ -55,16 +55,29 @@ fn every_exercise_has_its_teaching_material() {
 #[test]
 fn the_audit_of_the_quicker_techniques_passes_under_three_seeds() {
     Sandbox::new()
-        .run("audit light-falloff spot-light sdf-raymarch gs-extrude --seeds 3")
+        .run("audit light-falloff gs-extrude --seeds 3")
         .exits(0)
-        .says("4 of 4");
+        .says("2 of 2");
 }
 
-/// scripts/prove runs twenty seeds, which takes most of an hour in software.
+/// scripts/prove runs twenty seeds, which takes hours in software.
+fn audit_every_other_exercise(first: usize) {
+    let half: Vec<_> = names().into_iter().skip(first).step_by(2).collect();
+    let audits = Sandbox::new()
+        .run(&format!("audit --seeds 1 --json {}", half.join(" ")))
+        .exits(0)
+        .json();
+    assert_eq!(audits.as_array().unwrap().len(), 16);
+}
+
 #[test]
-fn the_audit_of_every_exercise_passes() {
-    let audits = Sandbox::new().run("audit --seeds 1 --json").exits(0).json();
-    assert_eq!(audits.as_array().unwrap().len(), 23);
+fn the_audit_of_the_odd_exercises_passes() {
+    audit_every_other_exercise(0);
+}
+
+#[test]
+fn the_audit_of_the_even_exercises_passes() {
+    audit_every_other_exercise(1);
 }
 
 #[test]
@@ -75,7 +88,7 @@ fn shooting_everything_twice_gives_the_same_bytes() {
         .exits(0)
         .out;
     sandbox.run("shot --all --size 200x150 --out two").exits(0);
-    assert!(first.lines().count() > 3 * 23 && first.contains("contact-sheet.png"));
+    assert!(first.lines().count() > 3 * 32 && first.contains("contact-sheet.png"));
     for path in first.lines() {
         let bytes = |path: &str| std::fs::read(sandbox.path(path)).unwrap();
         assert!(
@@ -85,14 +98,26 @@ fn shooting_everything_twice_gives_the_same_bytes() {
     }
 }
 
+/// One of each kind of pipeline. scripts/prove packs and audits the whole course.
 #[test]
-fn a_pack_passes_each_solution_and_holds_no_line_of_it() {
+fn a_pack_is_small_and_passes_each_solution_and_holds_no_line_of_it() {
     let sandbox = Sandbox::new();
+    let chosen = [
+        "blinn-phong",
+        "spot-light",
+        "lovr-phong",
+        "sdf-cylinder",
+        "gs-explode",
+        "shadow-map",
+        "image-based-lighting",
+        "tessellated-sphere",
+    ];
     sandbox
-        .run("pack --out pack")
+        .run(&format!("pack --out pack {}", chosen.join(" ")))
         .exits(0)
         .says("reveals the answer to");
-    for name in names() {
+    sandbox.run("audit tessellated-sphere --pack pack").exits(0);
+    for name in chosen {
         let solution = files(&format!("exercises/{name}/solution"));
         let mut check = sandbox.command(&format!("check {name} --course pack"));
         check.args(
@@ -108,7 +133,12 @@ fn a_pack_passes_each_solution_and_holds_no_line_of_it() {
                 .filter_map(|path| std::fs::read_to_string(path).ok())
                 .collect()
         };
-        let mut packed = files(sandbox.path("pack").join(&name).to_str().unwrap());
+        let mut packed = files(sandbox.path("pack").join(name).to_str().unwrap());
+        let bytes: u64 = packed
+            .iter()
+            .map(|path| path.metadata().unwrap().len())
+            .sum();
+        assert!(bytes < 1_000_000, "{name}: {bytes}");
         // A given stage shares its declarations with the stage that follows it.
         packed.retain(|path| !path.to_string_lossy().contains("/given/"));
         let (packed, public) = (

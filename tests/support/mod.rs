@@ -32,6 +32,29 @@ pub fn repository_text(path: &str) -> String {
     std::fs::read_to_string(repository(path)).unwrap()
 }
 
+/// The files of a built-in exercise's solution, each with its name, and with these edits.
+#[track_caller]
+pub fn solution_with(exercise: &str, edits: &[(&str, &str)]) -> Vec<(String, String)> {
+    let entries = repository(&format!("exercises/{exercise}/solution"))
+        .read_dir()
+        .unwrap();
+    let file = |entry: std::fs::DirEntry| {
+        (
+            entry.file_name().into_string().unwrap(),
+            std::fs::read_to_string(entry.path()).unwrap(),
+        )
+    };
+    let mut files: Vec<_> = entries.map(Result::unwrap).map(file).collect();
+    for (find, replace) in edits {
+        let (_, text) = files
+            .iter_mut()
+            .find(|(_, text)| text.contains(find))
+            .expect(find);
+        *text = edited(text, find, replace);
+    }
+    files
+}
+
 /// `text` with its one `find` replaced.
 #[track_caller]
 pub fn edited(text: &str, find: &str, replace: &str) -> String {
@@ -113,6 +136,17 @@ impl Sandbox {
         let verdict = run.json();
         assert_eq!(run.code, i32::from(verdict["verdict"] != "pass"), "{run:?}");
         verdict
+    }
+
+    /// The verdict on a built-in exercise's solution with these edits.
+    #[track_caller]
+    pub fn check_edited(&self, exercise: &str, more: &str, edits: &[(&str, &str)]) -> Value {
+        let files = solution_with(exercise, edits);
+        let files: Vec<_> = files
+            .iter()
+            .map(|(name, text)| (name.as_str(), text))
+            .collect();
+        self.check(&format!("{exercise} {more}"), &files)
     }
 }
 

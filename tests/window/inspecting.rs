@@ -59,6 +59,20 @@ fn each_target_of_an_earlier_pass_has_a_view() {
 }
 
 #[test]
+fn a_target_of_the_students_own_and_of_another_size_has_a_view() {
+    let sandbox = Sandbox::new();
+    let desk = Desk::open(&sandbox, "shadow-map --solution");
+    let digits = value_in(
+        &desk,
+        ["Colour", "Target shadow"],
+        "from 0.00 to 1.00",
+        desk.on_canvas(0.5, 0.5),
+    );
+    // The light's middle ray meets something before the origin, which is at a quarter of its range.
+    assert!((0.1..0.26).contains(&digits[0]), "{digits:?}");
+}
+
+#[test]
 fn a_picked_line_and_variable_show_over_the_model() {
     let code = "vec3 known = vec3(0.0, 1.0, 0.0) + 0.0 * n;\n\
                 for (int i = 0; i < 3; i++) {\nfalloff = float(10 * i);\n}";

@@ -14,7 +14,7 @@ fn keys_switch_exercises_and_escape_quits() {
         ("space", "light-falloff"),
         ("Next", "silhouette"),
         ("BackSpace", "light-falloff"),
-        ("Prior Prior Prior", "gs-extrude"),
+        ("Prior Prior Prior", "tessellated-sphere"),
         ("space", "first-shader"),
     ] {
         desk.keys(keys);

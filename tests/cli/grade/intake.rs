@@ -377,3 +377,29 @@ fn what_cannot_be_graded_says_why() {
     }
     assert!(!sandbox.path("marks").exists());
 }
+
+#[test]
+fn files_that_several_exercises_name_alike_find_their_own() {
+    let sandbox = crate::support::Sandbox::new();
+    let exercises = [
+        "inverse-square",
+        "environment-map",
+        "shadow-map",
+        "cook-torrance",
+        "tessellated-sphere",
+    ];
+    for (name, text) in exercises
+        .iter()
+        .flat_map(|exercise| crate::support::solution_with(exercise, &[]))
+    {
+        sandbox.write(&format!("class/sample-1/src/shaders/{name}"), &text);
+        sandbox.write(&format!("class/sample-2/{name}"), &text);
+    }
+    let flags = exercises.map(|name| format!("--exercise {name}")).join(" ");
+    for more in [flags, String::new()] {
+        assert_eq!(
+            grade(&sandbox, &format!("class {more}")).points(),
+            [10.0; 10]
+        );
+    }
+}

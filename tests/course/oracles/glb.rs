@@ -50,6 +50,7 @@ fn part(primitive: &Primitive, model_from_node: DMat4, blob: &[u8]) -> Part {
         Vertex {
             position: model_from_node.transform_point3(wide(position)),
             normal: normal_matrix.transform_vector3(normals.next().map_or(DVec3::ZERO, wide)),
+            tangent: DVec3::ZERO,
             uv: DVec2::new(u, 1.0 - v_from_top),
             color: colors.next().map_or(DVec3::ONE, wide),
         }

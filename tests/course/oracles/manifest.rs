@@ -27,8 +27,20 @@ pub struct Exercise {
     #[serde(default)]
     bindings: BTreeMap<String, Vec<String>>,
     #[serde(default)]
+    pub camera: BTreeMap<String, LightCamera>,
+    #[serde(default)]
     pub object: Vec<Object>,
     pub view: Vec<View>,
+}
+
+/// An orthographic one that looks at the origin.
+#[derive(Deserialize)]
+pub struct LightCamera {
+    /// The name of a uniform.
+    pub eye: String,
+    pub width: f64,
+    pub near: f64,
+    pub far: f64,
 }
 
 #[derive(Deserialize)]
@@ -36,6 +48,7 @@ pub struct Object {
     pub name: String,
     pub mesh: Option<String>,
     pub grid: Option<u32>,
+    pub sphere: Option<u32>,
     #[serde(default)]
     pub position: DVec3,
     #[serde(default)]
@@ -122,6 +135,7 @@ pub fn numbers(value: &Value) -> Vec<f64> {
         Value::Array(list) => list.iter().flat_map(numbers).collect(),
         Value::Float(number) => vec![*number],
         Value::Integer(number) => vec![*number as f64],
+        Value::Boolean(is_set) => vec![f64::from(*is_set)],
         other => panic!("{other:?} is no number"),
     }
 }

@@ -1,9 +1,10 @@
 //! Meshes as plain lists of triangles in model space.
 
 use std::collections::HashMap;
+use std::f64::consts::{PI, TAU};
 use std::path::Path;
 
-use glam::{DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 
 use super::texture::Texture;
 use super::{glb, obj};
@@ -21,6 +22,8 @@ pub type Triangle = [Vertex; 3];
 pub struct Vertex {
     pub position: DVec3,
     pub normal: DVec3,
+    /// Only grids and spheres have one.
+    pub tangent: DVec3,
     /// From the bottom left of the image.
     pub uv: DVec2,
     pub color: DVec3,
@@ -39,18 +42,36 @@ pub fn open(path: &Path) -> Vec<Part> {
 
 /// The unit grid in the xz plane, with u along +x and v along -z.
 pub fn grid(cells: u32) -> Part {
+    surface(cells, cells, |uv| {
+        [DVec3::new(uv.x - 0.5, 0.0, 0.5 - uv.y), DVec3::Y, DVec3::X]
+    })
+}
+
+/// The unit sphere, with u eastward from -z and v northward.
+pub fn sphere(cells: u32) -> Part {
+    surface(cells, cells / 2, |uv| {
+        let turn = DQuat::from_rotation_y(TAU * uv.x);
+        let point = turn * DVec3::new(0.0, -(PI * uv.y).cos(), -(PI * uv.y).sin());
+        [point, point, turn * DVec3::NEG_X]
+    })
+}
+
+/// `at` gives the position, the normal and the tangent.
+fn surface(columns: u32, rows: u32, at: fn(DVec2) -> [DVec3; 3]) -> Part {
     let vertex = |(column, row): (u32, u32)| {
-        let uv = DVec2::new(column.into(), row.into()) / f64::from(cells);
+        let uv = DVec2::new(column.into(), row.into()) / DVec2::new(columns.into(), rows.into());
+        let [position, normal, tangent] = at(uv);
         Vertex {
-            position: DVec3::new(uv.x - 0.5, 0.0, 0.5 - uv.y),
-            normal: DVec3::Y,
+            position,
+            normal,
+            tangent,
             uv,
             color: DVec3::ONE,
         }
     };
     let mut triangles = Vec::new();
-    for v in 0..cells {
-        for u in 0..cells {
+    for v in 0..rows {
+        for u in 0..columns {
             triangles.push([(u, v), (u + 1, v), (u + 1, v + 1)].map(vertex));
             triangles.push([(u, v), (u + 1, v + 1), (u, v + 1)].map(vertex));
         }
@@ -73,6 +94,7 @@ pub fn interpolate([a, b, c]: &Triangle, weights: DVec3) -> Vertex {
     Vertex {
         position: x * a.position + y * b.position + z * c.position,
         normal: x * a.normal + y * b.normal + z * c.normal,
+        tangent: x * a.tangent + y * b.tangent + z * c.tangent,
         uv: x * a.uv + y * b.uv + z * c.uv,
         color: x * a.color + y * b.color + z * c.color,
     }

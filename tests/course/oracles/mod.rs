@@ -9,10 +9,12 @@
 mod binary;
 mod camera;
 mod compare;
+mod cube;
 mod exercises;
 mod field;
 mod glb;
 mod manifest;
+mod materials;
 mod mesh;
 mod obj;
 mod probes;
@@ -20,6 +22,7 @@ mod pyramid;
 mod raycast;
 mod relief;
 mod scene;
+mod shadows;
 mod studio;
 mod terms;
 mod terrain;
@@ -62,6 +65,15 @@ oracles! {
     gs_explode,
     gs_subdivide,
     gs_extrude,
+    inverse_square,
+    bump_mapping,
+    vertex_displacement,
+    environment_map,
+    shadow_map,
+    soft_shadows,
+    cook_torrance,
+    image_based_lighting,
+    tessellated_sphere,
 }
 
 #[test]

@@ -35,6 +35,7 @@ fn vertex(mesh: &tobj::Mesh, index: usize) -> Vertex {
     Vertex {
         position: triple(&mesh.positions).expect("a vertex has a position"),
         normal: triple(&mesh.normals).unwrap_or(DVec3::ZERO),
+        tangent: DVec3::ZERO,
         uv: uv.map_or(DVec2::ZERO, |uv| Vec2::from_slice(uv).as_dvec2()),
         color: triple(&mesh.vertex_color).unwrap_or(DVec3::ONE),
     }

@@ -43,7 +43,7 @@ impl<'a> Caster<'a> {
     /// `reshape` stands for a vertex or geometry stage that changes triangles in model space.
     pub fn reshaped(
         scene: &'a Scene,
-        reshape: fn(&Instance, Triangle) -> Vec<Triangle>,
+        reshape: impl Fn(&Instance, Triangle) -> Vec<Triangle>,
     ) -> Caster<'a> {
         let mut caster = Caster {
             scene,
@@ -91,7 +91,7 @@ impl<'a> Caster<'a> {
     }
 
     /// The picture in which `shade` stands for the fragment stage.
-    pub fn painter<S: Into<Shade> + 'a>(self, shade: fn(&Hit) -> S) -> Painter<'a> {
+    pub fn painter<S: Into<Shade> + 'a>(self, shade: impl Fn(&Hit) -> S + 'a) -> Painter<'a> {
         let background = Shade::Backdrop(self.scene.exercise.background);
         Box::new(move |place| {
             self.cast(place)

@@ -6,6 +6,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
 use toml::Value;
 
 use super::camera::Camera;
+use super::cube::Cube;
 use super::manifest::{Exercise, Object, View, numbers};
 use super::mesh::{self, Part};
 use super::texture::Texture;
@@ -39,6 +40,7 @@ enum Uniform {
     /// A point (w = 1) or a direction (w = 0) in world space.
     Placed(DVec4),
     Texture(Texture),
+    Cube(Cube),
 }
 
 impl<'a> Scene<'a> {
@@ -49,9 +51,10 @@ impl<'a> Scene<'a> {
             shown.is_none_or(|names| names.contains(&object.name))
         };
         let instance = |object: &Object| Instance {
-            parts: match &object.mesh {
-                Some(path) => mesh::open(&exercise.locate(path)),
-                None => vec![mesh::grid(object.grid.expect("a mesh or a grid"))],
+            parts: match (&object.mesh, object.sphere) {
+                (Some(path), _) => mesh::open(&exercise.locate(path)),
+                (_, Some(cells)) => vec![mesh::sphere(cells)],
+                _ => vec![mesh::grid(object.grid.expect("a mesh, a sphere or a grid"))],
             },
             world_from_model: placement(object),
             world_from_view: camera.world_from_view,
@@ -118,6 +121,13 @@ impl Instance {
         }
     }
 
+    pub fn cube(&self, name: &str) -> &Cube {
+        match self.uniform(name) {
+            Uniform::Cube(cube) => cube,
+            _ => panic!("the uniform {name} is no cube map"),
+        }
+    }
+
     fn uniform(&self, name: &str) -> &Uniform {
         let uniform = self.uniforms.get(name);
         uniform.unwrap_or_else(|| panic!("the manifest gives no value for {name}"))
@@ -155,6 +165,12 @@ fn uniforms(exercise: &Exercise, view: &View, object: &Object) -> BTreeMap<Strin
             let image = image.unwrap_or_else(|cause| panic!("{path}: {cause}"));
             let is_srgb = declared.get("format").and_then(Value::as_str) == Some("srgb");
             Some(Uniform::Texture(Texture::new(image, is_srgb)))
+        } else if let Some(first) = given("cube") {
+            let further = declared.get("mipmaps").and_then(Value::as_array);
+            let paths = [first].into_iter().chain(further.into_iter().flatten());
+            Some(Uniform::Cube(Cube::open(
+                paths.map(|path| exercise.locate(path.as_str().unwrap())),
+            )))
         } else if let Some(point) = given("point") {
             Some(placed(point, 1.0))
         } else if let Some(direction) = given("direction") {
@@ -167,8 +183,24 @@ fn uniforms(exercise: &Exercise, view: &View, object: &Object) -> BTreeMap<Strin
             Some(Uniform::Plain(numbers(set.unwrap_or(declared))))
         }
     };
-    let declared = exercise.uniforms.iter();
+    let declared = exercise
+        .uniforms
+        .iter()
+        .flat_map(|(name, value)| leaves(name.clone(), value));
     declared
-        .filter_map(|(name, value)| Some((name.clone(), resolve(name, value)?)))
+        .filter_map(|(name, value)| Some((name.clone(), resolve(&name, value)?)))
         .collect()
+}
+
+/// Takes arrays and structs apart.
+fn leaves(name: String, value: &Value) -> Vec<(String, &Value)> {
+    match (value.get("array"), value.get("struct")) {
+        (Some(Value::Array(all)), _) => (all.iter().enumerate())
+            .flat_map(|(at, element)| leaves(format!("{name}[{at}]"), element))
+            .collect(),
+        (_, Some(Value::Table(all))) => (all.iter())
+            .flat_map(|(key, member)| leaves(format!("{name}.{key}"), member))
+            .collect(),
+        _ => vec![(name, value)],
+    }
 }

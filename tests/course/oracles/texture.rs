@@ -17,12 +17,16 @@ impl Texture {
     /// `uv` is from the bottom left of the image, always. Where an exercise puts the origin at
     /// the top, the harness flips meshes and images alike, so the picture must not change.
     pub fn sample(&self, uv: DVec2) -> DVec4 {
-        let size = DVec2::new(self.texels.width().into(), self.texels.height().into());
+        let size = self.size();
         let place = uv * size - 0.5;
         let (corner, weight) = (place.floor(), place - place.floor());
         let texel = |x, y| self.texel((corner + DVec2::new(x, y)).rem_euclid(size));
         let row = |y| texel(0.0, y).lerp(texel(1.0, y), weight.x);
         row(0.0).lerp(row(1.0), weight.y)
+    }
+
+    pub fn size(&self) -> DVec2 {
+        DVec2::new(self.texels.width().into(), self.texels.height().into())
     }
 
     fn texel(&self, at: DVec2) -> DVec4 {

@@ -1,0 +1,28 @@
+#version 330 core
+// Moves each vertex along its normal, by a height map.
+
+uniform mat4 u_model;
+uniform mat4 u_view_projection;
+
+uniform sampler2D u_texture_2;
+uniform float u_height_scaling;
+
+in vec4 in_position;
+in vec4 in_normal;
+in vec4 in_tangent;
+in vec2 in_uv;
+
+out vec4 v_position;
+out vec4 v_normal;
+out vec4 v_tangent;
+out vec2 v_uv;
+
+void main() {
+    v_normal = normalize(u_model * in_normal);
+    v_tangent = normalize(u_model * in_tangent);
+    v_uv = in_uv;
+
+    v_position = u_model * in_position;
+    v_position += u_height_scaling * textureLod(u_texture_2, v_uv, 0.0).x * v_normal;
+    gl_Position = u_view_projection * v_position;
+}
