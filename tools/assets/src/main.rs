@@ -2,6 +2,7 @@
 
 mod atlas;
 mod bake;
+mod cloud;
 mod cottage;
 mod courtyard;
 mod figure;
@@ -44,6 +45,7 @@ const FAMILIES: &[(&str, Generator)] = &[
     ("cottage", cottage::files),
     ("sky", sky::files),
     ("surfaces", surfaces::files),
+    ("cloud", cloud::files),
 ];
 
 fn main() -> Result<()> {
