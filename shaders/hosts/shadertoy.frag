@@ -22,6 +22,9 @@ layout(location = 0) out vec4 sg_color;
 // The older name of the same input.
 #define iGlobalTime iTime
 
+void st_assert(bool holds) {}
+void st_assert(bool holds, int color) {}
+
 #pragma student
 
 void main() {

@@ -111,5 +111,38 @@ pub(super) fn with_other_constants(
             );
         }
     }
+    answers.extend(with_other_count(exercise, &mut random, is_first)?);
+    Ok(answers)
+}
+
+/// The solution with some count in its range, and after the first seed each mistake too.
+fn with_other_count(
+    exercise: &Exercise,
+    random: &mut fastrand::Rng,
+    is_first: bool,
+) -> Result<Vec<Answer>> {
+    let Some(count) = &exercise.count else {
+        return Ok(Vec::new());
+    };
+    let value = value_in(count.range.map(|end| end as f32), random.f32()).round() as u32;
+    let other = exercise.with_count(value);
+    let answer = |name: &str, expected, submission| Answer {
+        name: format!("{name} with {} = {value}", count.constant),
+        expected,
+        submission,
+    };
+    let mut answers = vec![answer("solution", Expected::Right, other.solution()?)];
+    for (index, variant) in exercise
+        .variants
+        .iter()
+        .enumerate()
+        .filter(|(_, variant)| !is_first && !variant.is_accepted())
+    {
+        answers.push(answer(
+            &variant.name,
+            Expected::Failing,
+            other.variant(&[index])?,
+        ));
+    }
     Ok(answers)
 }

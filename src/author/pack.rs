@@ -109,8 +109,9 @@ fn pack_exercise(
         written.remove("constant");
         written.insert("value".to_owned(), free.value.clone().into());
     }
-    // Steps name the solution's variables, and need the solution.
+    // These name the solution's variables, and need the solution.
     manifest.remove("step");
+    manifest.remove("count");
     files::write(
         &folder.join("exercise.toml"),
         manifest.to_string().as_bytes(),

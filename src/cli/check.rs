@@ -16,7 +16,7 @@ use crate::shader::Submission;
 use crate::verdict::limits::MESH_BYTES;
 use crate::verdict::{Failure, Finding, Kind, Outcome, Verdict};
 use crate::worker::{Job, Options, Sanitize, Worker};
-use crate::workspace::read_limited;
+use crate::workspace::{is_project, read_limited};
 
 #[derive(clap::Args, Default)]
 pub(super) struct Arguments {
@@ -52,11 +52,20 @@ struct Checked {
 
 pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status> {
     let mut named = arguments.shaders.exercise(session)?;
-    // A path in the name's place is graded as the exercise whose workspace folder it is in.
-    if named
-        .take_if(|exercise| exercise.name == PLAYGROUND)
-        .is_some()
+    let mut worker = Worker::new(Options {
+        timeout: arguments.timeout,
+        ..session.worker_options()
+    });
+    let shaders = &arguments.shaders;
+    if let Some(playground) = named
+        .as_ref()
+        .filter(|exercise| shaders.are_a_project(exercise))
+        && (shaders.name.as_deref() == Some(PLAYGROUND) || is_project(&shaders.files[0]))
     {
+        return super::playground::check(session, &mut worker, shaders, playground, arguments.json);
+    }
+    // A path in the name's place is graded as the exercise whose workspace folder it is in.
+    if named.take_if(|exercise| exercise.is_playground()).is_some() {
         let files = &mut arguments.shaders.files;
         named = files
             .first()
@@ -81,10 +90,7 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
         }
         None => session.course.exercises()?,
     };
-    let mut worker = Worker::new(Options {
-        timeout: arguments.timeout,
-        ..session.worker_options()
-    });
+
     let mut all = Vec::new();
     for exercise in &exercises {
         all.push(check(session, &mut worker, &arguments, exercise)?);

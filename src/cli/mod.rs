@@ -18,6 +18,7 @@ mod list;
 mod mutate;
 mod new;
 mod pack;
+mod playground;
 mod probe;
 mod report;
 mod run;

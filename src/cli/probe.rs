@@ -27,6 +27,9 @@ pub(super) struct Arguments {
     /// A scalar or vector expression that is valid at that line
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     expr: String,
+    /// The pass to read it in, where several run the line: its number or a target's name [default: the last]
+    #[arg(long, value_name = "P")]
+    pass: Option<String>,
     /// The view to draw [default: the first]
     #[arg(long, value_name = "V")]
     view: Option<String>,
@@ -57,7 +60,11 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
         .shaders
         .exercise(session)?
         .context("name the exercise: shadergym probe NAME ...")?;
-    let submission = arguments.shaders.work_or_solution(session, &exercise)?;
+    let mut worker = session.worker();
+    let (exercise, submission) =
+        arguments
+            .shaders
+            .load(session, &mut worker, &exercise, &arguments.changes)?;
     if session.workspace.is_none() && arguments.shaders.are_unnamed() {
         let why = printable(&no_workspace());
         eprintln!("note: these are the course's shaders and not yours, as {why}");
@@ -80,6 +87,11 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
     let question = Question {
         file: arguments.at.0.clone(),
         line: arguments.at.1,
+        pass: arguments
+            .pass
+            .as_ref()
+            .map(|name| exercise.pass_index(name))
+            .transpose()?,
         expression: arguments.expr.clone(),
         spec: FrameSpec { setup, size },
         pixel: arguments.pixel,
@@ -89,7 +101,7 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
             DEFAULT_VERTICES
         }),
     };
-    let mut reading = match session.worker().probe(&exercise, &submission, question) {
+    let mut reading = match worker.probe(&exercise, &submission, question) {
         Ok(reading) => reading,
         Err(error) => {
             let failure = error.into_failure()?;
@@ -107,7 +119,10 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
         );
     }
     let name = format!("{}-probe.png", reading.view);
-    let default = session.shots().join(&exercise.name).join(name);
+    let default = session
+        .shots()
+        .join(arguments.shaders.folder_name(&exercise))
+        .join(name);
     let written = picture.zip(
         arguments
             .out

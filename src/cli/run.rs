@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::selection::{Changes, Shaders};
 use super::session::no_workspace;
 use super::{Session, Status};
-use crate::course::{Exercise, PLAYGROUND};
+use crate::course::Exercise;
 use crate::scene::Model;
 use crate::verdict::printable;
 use crate::viewer::{self, Launch, Work};
@@ -46,10 +46,15 @@ pub(super) fn run(session: Session, arguments: Arguments) -> Result<Status> {
         None => session.where_work_stopped()?,
     };
     // What the command line gets wrong is said there, before any window opens.
+    let first = match shaders.are_the_workspaces(&session) {
+        true => first,
+        false => {
+            shaders
+                .load(&session, &mut session.worker(), &first, &changes)?
+                .0
+        }
+    };
     let setup = changes.apply(&first, first.setup(0, session.seed(None)))?;
-    if !shaders.are_the_workspaces(&session) {
-        shaders.work_or_solution(&session, &first)?;
-    }
     if let Some(mesh) = &setup.mesh {
         Model::open(mesh)?;
     }
@@ -67,8 +72,14 @@ pub(super) fn run(session: Session, arguments: Arguments) -> Result<Status> {
         workspace: session.workspace.as_ref(),
         worker: session.worker_options(),
         work: &|exercise| work(&session, &shaders, exercise, exercise.name == named),
+        set: setup
+            .set
+            .into_iter()
+            .filter(|(name, _)| changes.set.iter().any(|(given, _)| given == name))
+            .collect(),
+        channels: changes.channels(),
+        folder_name: shaders.folder_name(&first),
         first,
-        set: changes.set.iter().cloned().collect(),
         mesh: setup.mesh,
         time: changes.time,
         shots: out.unwrap_or_else(|| session.shots()),
@@ -89,7 +100,7 @@ fn work(session: &Session, asked: &Shaders, exercise: &Exercise, named: bool) ->
     }
     if let Some(workspace) = &session.workspace
         && shaders.are_the_workspaces(session)
-        && exercise.name != PLAYGROUND
+        && !exercise.is_playground()
     {
         return Ok(Work::Own(workspace.paths(exercise)));
     }

@@ -12,11 +12,13 @@ use super::Session;
 use crate::course::{Exercise, PLAYGROUND, Setting, Setup};
 use crate::shader::Submission;
 use crate::verdict::limits::IMAGE_SIDE;
-use crate::workspace::read_files;
+use crate::verdict::printable;
+use crate::worker::Worker;
+use crate::workspace::{Sources, is_channel, read_files};
 
 #[derive(Args, Clone, Default)]
 pub(super) struct Shaders {
-    /// The exercise. `run` and `shot` also take a lone Shadertoy file here
+    /// The exercise. `run`, `shot` and `probe` also take a lone shader, a Shadertoy export or a project's folder here
     #[arg(value_parser = parse_name)]
     pub name: Option<String>,
     /// Shaders that replace stages of the student's pass [default: the workspace's]
@@ -40,7 +42,7 @@ impl Shaders {
             return Ok(None);
         };
         if session.course.names().contains(&name.as_str())
-            || !(Path::new(name).is_file() || name.contains('.'))
+            || !(Path::new(name).exists() || name.contains('.'))
         {
             return session.course.exercise(name).map(Some);
         }
@@ -75,11 +77,45 @@ impl Shaders {
     pub fn work_or_solution(&self, session: &Session, exercise: &Exercise) -> Result<Submission> {
         match self.work(session, exercise)? {
             Some(work) => Ok(work),
-            None if exercise.pack_seed.is_some() || exercise.name == PLAYGROUND => {
-                exercise.starter()
-            }
+            None if exercise.pack_seed.is_some() || exercise.is_playground() => exercise.starter(),
             None => exercise.solution(),
         }
+    }
+
+    /// The same with the exercise that runs it, which for a project is the playground with its passes.
+    pub fn load(
+        &self,
+        session: &Session,
+        worker: &mut Worker,
+        exercise: &Arc<Exercise>,
+        changes: &Changes,
+    ) -> Result<(Arc<Exercise>, Submission)> {
+        if !self.are_a_project(exercise) {
+            return Ok((exercise.clone(), self.work_or_solution(session, exercise)?));
+        }
+        let Sources {
+            work,
+            wiring,
+            notes,
+        } = Sources::read(exercise, &self.files, &changes.channels())?;
+        for note in notes {
+            eprintln!("note: {}", printable(&note));
+        }
+        let wired = wiring
+            .map(|wiring| worker.playground(&wiring, &work))
+            .transpose()?;
+        Ok((wired.unwrap_or(exercise.clone()), work))
+    }
+
+    pub fn are_a_project(&self, exercise: &Exercise) -> bool {
+        exercise.is_playground() && !self.files.is_empty()
+    }
+
+    /// What their pictures' folder is called.
+    pub fn folder_name(&self, exercise: &Exercise) -> PathBuf {
+        let first = self.files.first().filter(|_| exercise.is_playground());
+        let stem = first.and_then(|path| Some(path.canonicalize().ok()?.file_stem()?.into()));
+        stem.unwrap_or(exercise.name.clone().into())
     }
 }
 
@@ -97,8 +133,21 @@ pub(super) struct Changes {
 }
 
 impl Changes {
+    /// In a project, these settings are part of the wiring.
+    pub fn channels(&self) -> Vec<(String, Setting)> {
+        self.set
+            .iter()
+            .filter(|(name, _)| is_channel(name))
+            .cloned()
+            .collect()
+    }
+
     pub fn apply(&self, exercise: &Exercise, mut setup: Setup) -> Result<Setup> {
-        for (name, setting) in &self.set {
+        for (name, setting) in self
+            .set
+            .iter()
+            .filter(|(name, _)| exercise.wiring.is_none() || !is_channel(name))
+        {
             exercise.check_setting(name, setting)?;
             setup.set.insert(name.clone(), setting.clone());
         }
@@ -111,6 +160,7 @@ impl Changes {
         setup.mesh = self.mesh.clone();
         setup.time = self.time.unwrap_or(setup.time);
         ensure!(setup.time.is_finite(), "--time must be a finite number");
+        exercise.check_time(setup.time)?;
         Ok(setup)
     }
 }

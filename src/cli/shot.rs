@@ -1,6 +1,7 @@
 //! `shot`: screenshots of views, and a contact sheet of a whole course.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use image::imageops::{overlay, thumbnail};
@@ -9,7 +10,8 @@ use image::{Rgb, RgbImage};
 use super::selection::{Changes, Shaders, parse_size};
 use super::session::SHOTS_FOLDER;
 use super::{Session, Status, report};
-use crate::course::{Exercise, PLAYGROUND};
+use crate::course::Exercise;
+use crate::explain::Effort;
 use crate::grade::{Frame, FrameSpec, Stamp, save_png};
 use crate::verdict::{Outcome, count};
 use crate::worker::Worker;
@@ -85,32 +87,34 @@ fn shoot(
     session: &Session,
     worker: &mut Worker,
     arguments: &Arguments,
-    exercise: &Exercise,
+    exercise: &Arc<Exercise>,
 ) -> Result<Option<RgbImage>> {
+    let (exercise, submission) =
+        &arguments
+            .shaders
+            .load(session, worker, exercise, &arguments.changes)?;
     let specs = specs(session, arguments, exercise)?;
-    let submission = arguments.shaders.work_or_solution(session, exercise)?;
-    let drawn = match worker.draw(exercise, &submission, specs.clone()) {
+    if exercise.is_playground() && exercise.has_feedback() && arguments.changes.time.is_none() {
+        let (frame, time) = (exercise.frame_number(&specs[0].setup), specs[0].setup.time);
+        eprintln!(
+            "note: each frame reads the one before, so this is frame {frame}, at {time} s; --time S chooses another"
+        );
+    }
+    let drawn = match worker.draw(exercise, submission, specs.clone()) {
         Ok(drawn) => drawn,
         Err(error) => {
             let failure = error.into_failure()?;
-            report::warn(&failure.findings, &submission, failure.outcome);
+            report::warn(&failure.findings, submission, failure.outcome);
             eprintln!("{}: {}", exercise.name, failure.outcome.name());
             return Ok(None);
         }
     };
-    report::warn(&drawn.warnings, &submission, Outcome::Pass);
-    let lone_file = arguments
-        .shaders
-        .files
-        .first()
-        .filter(|_| exercise.name == PLAYGROUND);
-    let folder = lone_file
-        .and_then(|file| file.file_stem())
-        .map_or(Path::new(&exercise.name), Path::new);
+    report::warn(&drawn.warnings, submission, Outcome::Pass);
+    let folder = arguments.shaders.folder_name(exercise);
     for (spec, frame) in specs.iter().zip(&drawn.frames) {
         let path = arguments
             .out
-            .join(folder)
+            .join(&folder)
             .join(format!("{}.png", spec.setup.view));
         save_png(
             &path,
@@ -124,6 +128,13 @@ fn shoot(
                 count(frame.nan_pixels(), "pixel")
             );
         }
+    }
+    if exercise.is_playground() && drawn.frames.iter().any(|frame| frame.nan_pixels() > 0) {
+        report::warn(
+            &worker.undefined(exercise, submission, specs, Effort::Thorough, Vec::new()),
+            submission,
+            Outcome::Pass,
+        );
     }
     // A screen pass covers its frame, whatever alpha it writes.
     let is_blank = |frame: &Frame| frame.drawn_pixels() == 0 && frame.is_flat() && frame.len() > 1;

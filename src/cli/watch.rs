@@ -49,7 +49,9 @@ fn until_it_passes(
     });
     let files = shown.collect::<Vec<_>>().join(" and ");
     let (sender, saves) = channel();
-    let _watcher = Watcher::start(exercise.clone(), paths, move |saved| _ = sender.send(saved));
+    let _watcher = Watcher::start(exercise.clone(), paths, Vec::new(), move |saved| {
+        _ = sender.send(saved)
+    });
     for (round, saved) in saves.iter().enumerate() {
         let saved = saves.try_iter().last().unwrap_or(saved);
         // The first check stays under the verdict that led to it.

@@ -10,10 +10,18 @@ use crate::shader::{Slot, SourceFile, Submission};
 
 impl Exercise {
     pub fn starter(&self) -> Result<Submission> {
+        // A project brings every file of its own.
+        if self.wiring.is_some() {
+            return Ok(Submission::default());
+        }
         self.answer_in("starter")
     }
 
     pub fn solution(&self) -> Result<Submission> {
+        Ok(self.with_own_count(self.written_solution()?))
+    }
+
+    pub(super) fn written_solution(&self) -> Result<Submission> {
         ensure!(
             self.pack_seed.is_none(),
             "this course is a pack, which has no solutions"
@@ -47,7 +55,7 @@ impl Exercise {
 
     /// The solution with the edits of these variants. It is an error if they overlap.
     pub fn variant(&self, indices: &[usize]) -> Result<Submission> {
-        let mut solution = self.solution()?;
+        let mut solution = self.written_solution()?;
         let mut texts: Vec<_> = solution
             .files()
             .map(|file| (file.name.clone(), file.text()))
@@ -87,7 +95,7 @@ impl Exercise {
         for (file, (_, text)) in solution.files_mut().zip(texts) {
             file.bytes = text.into_bytes();
         }
-        Ok(solution)
+        Ok(self.with_own_count(solution))
     }
 
     pub fn variant_index(&self, name: &str) -> Result<usize> {

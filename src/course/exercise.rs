@@ -3,17 +3,25 @@
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::Mat4;
 
 use super::manifest::{Edit, Inputs};
-use super::{Binding, Estimate, Files, FreeConstant, NamedCamera, Pass, Setting, Stream, Uniform};
+use super::uniform_table::by_path;
+use super::{
+    Binding, Count, Estimate, Files, FreeConstant, NamedCamera, PLAYGROUND, Pass, Setting, Stream,
+    Uniform, Wiring,
+};
 use crate::scene::Camera;
 use crate::verdict::round_points;
 
 static STANDARD: LazyLock<Inputs> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../shaders/standard.toml"))
-        .expect("the standard inputs are valid")
+    let inputs: Inputs = toml::from_str(include_str!("../../shaders/standard.toml"))
+        .expect("the standard inputs are valid");
+    Inputs {
+        uniforms: by_path(inputs.uniforms),
+        ..inputs
+    }
 });
 
 /// docs/manifest.md says what each value means.
@@ -31,6 +39,7 @@ pub struct Exercise {
     pub threshold: f64,
     pub srgb: bool,
     pub v_from_top: bool,
+    pub frame_rate: f32,
     /// At least one. Every pass but the last has targets or a depth target.
     pub passes: Vec<Pass>,
     /// These two hold the course's shared entries too.
@@ -45,6 +54,9 @@ pub struct Exercise {
     pub steps: Vec<super::manifest::Step>,
     pub free: Vec<FreeConstant>,
     pub estimate: Option<Estimate>,
+    pub count: Option<Count>,
+    /// That of the project that the playground runs.
+    pub wiring: Option<Wiring>,
     /// The manifest and the shared tables that it uses, without comments or layout.
     pub(super) definition: String,
     pub(super) hash: OnceLock<String>,
@@ -54,6 +66,7 @@ pub struct Exercise {
 pub struct Object {
     pub mesh: MeshSource,
     pub world_from_model: Mat4,
+    pub instances: u32,
     pub set: BTreeMap<String, Setting>,
 }
 
@@ -95,6 +108,8 @@ pub enum Role {
     Mask,
     /// A right one that has to hold in every pixel of every view, or in none.
     Whole,
+    /// A right one at an end of what the student may choose. So is all that lies between such ones.
+    Bound,
     Mistake {
         /// Where the author gives none, the steps decide.
         credit: Option<f64>,
@@ -113,9 +128,41 @@ impl Exercise {
         round_points(self.views.iter().map(|view| view.points).sum())
     }
 
-    /// The indices of the passes that have a file of the student's.
+    pub fn is_playground(&self) -> bool {
+        self.name == PLAYGROUND
+    }
+
+    /// How many passes, from the first, it takes to fill every target that the next frame reads.
+    pub fn fed_back_passes(&self) -> usize {
+        let all = self
+            .uniforms
+            .values()
+            .chain(self.passes.iter().flat_map(|pass| pass.uniforms.values()));
+        let writers = all.filter_map(|uniform| match uniform {
+            Uniform::Target(read) if read.is_previous => self.writer_of(&read.name),
+            _ => None,
+        });
+        writers.max().map_or(0, |last| last + 1)
+    }
+
+    pub fn has_feedback(&self) -> bool {
+        self.fed_back_passes() > 0
+    }
+
+    /// The pass of this index, and the later ones that run the same files.
+    pub fn uses_of(&self, first: usize) -> impl Iterator<Item = usize> {
+        (first..self.passes.len()).filter(move |pass| self.first_use(*pass) == first)
+    }
+
+    /// The index of the first pass that runs the same files as this one. The slots are that pass's.
+    pub fn first_use(&self, pass: usize) -> usize {
+        self.passes[pass].repeats.unwrap_or(pass)
+    }
+
+    /// The indices of the passes that have a file of the student's, and are the first to run it.
     pub fn student_passes(&self) -> impl Iterator<Item = usize> {
-        (0..self.passes.len()).filter(|pass| self.passes[*pass].is_students())
+        (0..self.passes.len())
+            .filter(|pass| self.passes[*pass].is_students() && self.first_use(*pass) == *pass)
     }
 
     pub fn last_student_pass(&self) -> usize {
@@ -132,9 +179,28 @@ impl Exercise {
                 .any(|variant| variant.role == Role::Whole)
     }
 
-    /// Whether a pass has a target of this name.
-    pub(super) fn fills(&self, target: &str) -> bool {
-        self.passes.iter().any(|pass| pass.target(target).is_some())
+    /// The index of the first pass that has a target of this name.
+    pub fn writer_of(&self, target: &str) -> Option<usize> {
+        self.passes
+            .iter()
+            .position(|pass| pass.target(target).is_some())
+    }
+
+    /// `name` is a pass's number from 1, a target's name, or a project's name for it.
+    pub fn pass_index(&self, name: &str) -> Result<usize> {
+        let numbered = name
+            .parse::<usize>()
+            .ok()
+            .and_then(|number| number.checked_sub(1));
+        let found = numbered
+            .or_else(|| self.writer_of(name))
+            .or_else(|| self.wiring.as_ref()?.find(name));
+        let count = self.passes.len();
+        found.filter(|index| *index < count).with_context(|| {
+            format!(
+                "there is no pass `{name}`; give a target's name, or a number from 1 to {count}"
+            )
+        })
     }
 
     /// Each with its index.
@@ -147,6 +213,12 @@ impl Exercise {
         self.uniforms
             .get(name)
             .or_else(|| STANDARD.uniforms.get(name))
+    }
+
+    /// As one pass has it.
+    pub fn uniform_of<'a>(&'a self, pass: Option<&'a Pass>, name: &str) -> Option<&'a Uniform> {
+        pass.and_then(|pass| pass.uniforms.get(name))
+            .or_else(|| self.uniform(name))
     }
 
     /// Each with its name. An exercise's own comes before a standard one of the same name.

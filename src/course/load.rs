@@ -10,11 +10,11 @@ use super::manifest::{self, Manifest, UvOrigin};
 use super::misuse::{Document, Under, located, require};
 use super::uniform_table::by_path;
 use super::{
-    Binding, CourseManifest, Draw, Exercise, Files, FreeConstant, MeshSource, Object, PLAYGROUND,
-    Pass, Role, Setting, Uniform, Variant, View, check_name, free, parse_toml,
+    Binding, CourseManifest, Draw, Exercise, Files, FreeConstant, MeshSource, Object, Pass, Role,
+    Setting, Uniform, Variant, View, check_name, free, parse_toml,
 };
 use crate::scene::Camera;
-use crate::verdict::limits::IMAGE_SIDE;
+use crate::verdict::limits::{IMAGE_SIDE, INSTANCES};
 
 const GRID_CELLS: u32 = 2048;
 const DEFAULT_FOV_DEGREES: f32 = 40.0;
@@ -66,7 +66,7 @@ impl Exercise {
         let exercise = Exercise {
             name: name.to_owned(),
             chapter: chapter.to_owned(),
-            pack_seed: course.pack_seed.filter(|_| name != PLAYGROUND),
+            pack_seed: course.pack_seed,
             definition,
             ..without_parts(&manifest, files)
         };
@@ -83,6 +83,7 @@ impl Exercise {
             .map(|written| Pass::load(self, &manifest, written.clone()));
         Ok(Exercise {
             passes: passes.collect::<Result<_>>()?,
+            wiring: None,
             attributes: manifest.attributes,
             uniforms: manifest.uniforms,
             bindings: BTreeMap::new(),
@@ -104,6 +105,7 @@ fn without_parts(manifest: &Manifest, files: Files) -> Exercise {
         threshold: manifest.threshold,
         srgb: manifest.srgb,
         v_from_top: manifest.uv_origin == UvOrigin::Top,
+        frame_rate: manifest.frame_rate,
         passes: Vec::new(),
         attributes: manifest.attributes.clone(),
         uniforms: manifest.uniforms.clone(),
@@ -115,6 +117,8 @@ fn without_parts(manifest: &Manifest, files: Files) -> Exercise {
         steps: Vec::new(),
         free: Vec::new(),
         estimate: manifest.estimate,
+        count: None,
+        wiring: None,
         definition: String::new(),
         hash: OnceLock::new(),
     }
@@ -148,6 +152,11 @@ fn with_parts(mut exercise: Exercise, manifest: &Manifest) -> Result<Exercise> {
         exercise.threshold > 0.0 && exercise.threshold < 1.0,
         "threshold",
         "`threshold` must be between 0 and 1",
+    )?;
+    require(
+        exercise.frame_rate > 0.0 && exercise.frame_rate.is_finite(),
+        "frame_rate",
+        "`frame_rate` must be over 0",
     )?;
     for (name, camera) in &exercise.cameras {
         camera
@@ -219,6 +228,12 @@ fn with_parts(mut exercise: Exercise, manifest: &Manifest) -> Result<Exercise> {
         |_, written| free_constant(&exercise, written),
     )?;
     estimate(&exercise).under("estimate")?;
+    exercise.count = manifest
+        .count
+        .as_ref()
+        .map(|count| count.checked(&exercise))
+        .transpose()
+        .under("count")?;
     distinct(
         "variant",
         "a variant",
@@ -258,7 +273,7 @@ fn add_pass(
             is_first,
             file.slot.stage.name(),
             format!(
-                "starter/{} is named twice; each use needs a file of its own",
+                "starter/{} is named twice; only a pass with all the same stages can run it again",
                 file.name
             ),
         )?;
@@ -269,10 +284,17 @@ fn add_pass(
 fn uniform(exercise: &Exercise, name: &str, uniform: &Uniform) -> Result<()> {
     match uniform {
         Uniform::Texture(texture) => _ = exercise.files.texture_size(texture)?,
-        Uniform::Target(target) => ensure!(
-            exercise.fills(target),
-            "`{name}` reads the target `{target}`, which no pass fills"
-        ),
+        Uniform::Target(read) => {
+            let target = &read.name;
+            let writer = exercise.writer_of(target).with_context(|| {
+                format!("`{name}` reads the target `{target}`, which no pass fills")
+            })?;
+            let is_depth = matches!(exercise.passes[writer].target(target), Some((_, None)));
+            ensure!(
+                !(is_depth && read.has_mipmaps),
+                "a depth target has no `mipmaps`"
+            );
+        }
         Uniform::SizeOf(other) => ensure!(
             matches!(
                 exercise.uniform(other),
@@ -337,9 +359,16 @@ fn object(exercise: &Exercise, written: &manifest::Object) -> Result<Object> {
         "scale",
         "`scale` must not be 0",
     )?;
+    let instances = written.instances.unwrap_or(1);
+    require(
+        (1..=INSTANCES).contains(&instances),
+        "instances",
+        format!("`instances` must be from 1 to {INSTANCES}"),
+    )?;
     Ok(Object {
         mesh,
         world_from_model,
+        instances,
         set: settings(exercise, &written.set)?,
     })
 }
@@ -351,6 +380,7 @@ fn view(exercise: &Exercise, written: &manifest::View, manifest: &Manifest) -> R
         "`points` must be over 0",
     )?;
     check_eye(written.eye, written.target)?;
+    exercise.check_time(written.time).under("time")?;
     let fov_degrees = written.fov.unwrap_or(DEFAULT_FOV_DEGREES);
     check_fov(fov_degrees)?;
     Ok(View {
@@ -480,21 +510,29 @@ fn add_variant(exercise: &mut Exercise, written: manifest::Variant) -> Result<()
         edits,
         mask,
         whole,
+        bound,
     } = written;
     require(
         !(mask && whole),
         "whole",
         "it takes `mask` or `whole`, and not both",
     )?;
+    require(
+        !(bound && (mask || whole)),
+        "bound",
+        "`bound` does not go with `mask` or `whole`",
+    )?;
     let role = match credit {
         Some(1.0) if mask => Role::Mask,
         Some(1.0) if whole => Role::Whole,
+        Some(1.0) if bound => Role::Bound,
         Some(1.0) => Role::Accepted,
         Some(credit) if !(0.0..1.0).contains(&credit) => bail!("`credit` must be from 0 to 1"),
         _ if feedback.is_empty() => {
             bail!("a mistake needs `feedback`, and a right variant `credit = 1`")
         }
         _ if mask => bail!("`mask` needs a credit of 1"),
+        _ if bound => bail!("`bound` needs a credit of 1"),
         _ if whole => bail!("`whole` needs a credit of 1"),
         _ => Role::Mistake { credit, feedback },
     };

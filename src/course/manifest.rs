@@ -7,11 +7,11 @@ use glam::{EulerRot, Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::bindings::Member;
-use super::{Estimate, FreeConstant, NamedCamera, Setting, Target, Uniform};
+use super::{Blend, Count, Estimate, FreeConstant, NamedCamera, Setting, Target, Uniform};
 use crate::scene::Vertex;
 use crate::shader::Stage;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CourseManifest {
     /// Checked before the other keys are read, since a later format may have new ones.
@@ -48,6 +48,7 @@ pub struct Manifest {
     pub size: u32,
     pub threshold: f64,
     pub srgb: bool,
+    pub frame_rate: f32,
     pub uv_origin: UvOrigin,
     #[serde(rename = "use")]
     pub uses: Vec<String>,
@@ -69,6 +70,7 @@ pub struct Manifest {
     pub cameras: BTreeMap<String, NamedCamera>,
     pub free: Vec<FreeConstant>,
     pub estimate: Option<Estimate>,
+    pub count: Option<Count>,
 }
 
 impl Manifest {
@@ -90,6 +92,7 @@ impl Default for Manifest {
             size: 320,
             threshold: 0.001,
             srgb: false,
+            frame_rate: 60.0,
             uv_origin: UvOrigin::Bottom,
             uses: Vec::new(),
             passes: Vec::new(),
@@ -103,6 +106,7 @@ impl Default for Manifest {
             cameras: BTreeMap::new(),
             free: Vec::new(),
             estimate: None,
+            count: None,
         }
     }
 }
@@ -161,6 +165,8 @@ pub struct Pass {
     pub draw: Draw,
     pub targets: Vec<Target>,
     pub depth: Option<Target>,
+    pub depth_from: Option<String>,
+    pub blend: Option<Blend>,
     pub size: Option<[u32; 2]>,
     pub scale: Option<f32>,
     pub camera: Option<String>,
@@ -201,6 +207,7 @@ pub struct Object {
     pub mesh: Option<String>,
     pub grid: Option<u32>,
     pub sphere: Option<u32>,
+    pub instances: Option<u32>,
     position: Vec3,
     rotation: Vec3,
     scale: Option<Scale>,
@@ -259,6 +266,8 @@ pub struct Variant {
     pub mask: bool,
     #[serde(default)]
     pub whole: bool,
+    #[serde(default)]
+    pub bound: bool,
 }
 
 /// A part of the task that earns its own points.

@@ -2,7 +2,9 @@
 
 mod answers;
 mod bindings;
+mod blend;
 mod camera;
+mod count;
 mod exercise;
 mod files;
 mod free;
@@ -12,11 +14,13 @@ mod load;
 mod manifest;
 mod misuse;
 mod pass;
+mod playground;
 mod setup;
 mod slots;
 mod texture;
 mod uniform;
 mod uniform_table;
+mod wiring;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -25,15 +29,18 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, bail, ensure};
 
 pub use bindings::Binding;
+pub use blend::{Blend, Factor};
 pub use camera::NamedCamera;
+pub use count::Count;
 pub use exercise::{Exercise, MeshSource, Object, Role, Variant, View, is_standard};
 pub use files::{Files, parse_toml};
 pub use free::{Estimate, FreeConstant};
 pub use manifest::{CourseManifest, Draw, Step, Stream};
 pub use pass::{Pass, StageFile};
 pub use setup::{Setting, Setup};
-pub use texture::{Target, TargetFormat, TextureFile, TextureFormat};
+pub use texture::{Target, TargetFormat, TargetRead, TextureFile, TextureFormat};
 pub use uniform::{Space, Uniform};
+pub use wiring::{Channel, Input, PassKind, WiredPass, Wiring, is_pass_named};
 
 use crate::verdict::nearest;
 
@@ -121,9 +128,7 @@ impl Course {
                 self.files.of_exercise(name),
                 &self.manifest,
             )?,
-            None if name == PLAYGROUND => {
-                Exercise::load(name, "", Files::of_playground(), &self.manifest)?
-            }
+            None if name == PLAYGROUND => Exercise::playground()?,
             None => match nearest(name, self.names()) {
                 Some(other) => bail!("there is no exercise `{name}`; did you mean `{other}`?"),
                 None => bail!("there is no exercise `{name}`; `shadergym list` shows them all"),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::manifest::{self, Manifest};
 use super::misuse::{Under, require};
-use super::{Draw, Exercise, Setting, Target, TargetFormat};
+use super::{Blend, Draw, Exercise, Setting, Target, TargetFormat, Uniform};
 use crate::shader::{Slot, Stage};
 use crate::verdict::limits::{IMAGE_SIDE, TARGETS};
 
@@ -18,16 +18,24 @@ pub struct Pass {
     pub draw: Draw,
     pub targets: Vec<Target>,
     pub depth: Option<Target>,
-    size: Option<[u32; 2]>,
+    /// An earlier pass's depth target, which this one starts from.
+    pub depth_from: Option<String>,
+    /// For the picture, and for targets that have none of their own.
+    pub blend: Option<Blend>,
+    /// The earlier pass whose files it runs again.
+    pub repeats: Option<usize>,
+    pub(super) size: Option<[u32; 2]>,
     scale: f32,
     /// One of the exercise's cameras, in place of the view's.
     pub camera: Option<String>,
     /// Indices into the exercise's objects, if it draws only some.
     pub objects: Option<Vec<usize>>,
     pub set: BTreeMap<String, Setting>,
+    /// In place of the exercise's own of the same names.
+    pub uniforms: BTreeMap<String, Uniform>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum StageFile {
     /// With its path.
     Given(String),
@@ -62,6 +70,10 @@ impl Pass {
     /// Only the last pass does.
     pub fn draws_picture(&self) -> bool {
         self.targets.is_empty() && self.depth.is_none()
+    }
+
+    pub fn blends(&self) -> bool {
+        self.blend.is_some() || self.targets.iter().any(|target| target.blend.is_some())
     }
 
     /// The target of this name, and its place among the colours unless it is the depth.
@@ -142,8 +154,16 @@ impl Pass {
             .objects
             .as_deref()
             .map(|names| manifest.object_indices(names));
+        let is_same = |earlier: &Pass| {
+            earlier.is_students() && earlier.stages == stages && earlier.hosts == written.host
+        };
+        let repeats = exercise.passes.iter().position(is_same);
         let pass = Pass {
             stages,
+            repeats,
+            depth_from: written.depth_from,
+            blend: written.blend,
+            uniforms: BTreeMap::new(),
             objects: objects.transpose().under("objects")?,
             hosts: written.host,
             draw: written.draw,
@@ -160,7 +180,42 @@ impl Pass {
             key,
             "only a pass with targets has a size of its own",
         )?;
+        pass.check_against(&exercise.passes)?;
         Ok(pass)
+    }
+
+    fn check_against(&self, earlier: &[Pass]) -> Result<()> {
+        let is_as_large = |other: &Pass| (other.size, other.scale) == (self.size, self.scale);
+        if let Some(name) = &self.depth_from {
+            let has_it =
+                |pass: &&Pass| pass.depth.as_ref().is_some_and(|depth| depth.name == *name);
+            let source = earlier.iter().find(has_it);
+            require(
+                self.draw == Draw::Objects,
+                "depth_from",
+                "a screen pass has no depth",
+            )?;
+            require(
+                source.is_some(),
+                "depth_from",
+                format!("no earlier pass has the `depth` `{name}`"),
+            )?;
+            require(
+                source.is_some_and(is_as_large),
+                "depth_from",
+                format!("`{name}` has another size than this pass"),
+            )?;
+        }
+        let is_alike = |first: &Pass| {
+            is_as_large(first)
+                && (first.draw, first.targets.len(), first.blends())
+                    == (self.draw, self.targets.len(), self.blends())
+        };
+        require(
+            self.repeats.is_none_or(|first| is_alike(&earlier[first])),
+            "fragment",
+            "a pass that runs an earlier one's files needs its `draw`, its size, its blending and as many targets",
+        )
     }
 }
 

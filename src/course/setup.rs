@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Exercise, Object, Pass, Uniform};
-use crate::scene::Camera;
+use crate::scene::{Camera, Keys, TextureKind};
+use crate::verdict::limits::FRAMES;
 use crate::verdict::nearest;
 
 const TURN_DEGREES: f32 = 3.0;
@@ -26,6 +27,21 @@ pub struct Setup {
     pub set: BTreeMap<String, Setting>,
     /// A user's model, drawn alone in place of the first object.
     pub mesh: Option<PathBuf>,
+    /// The number of the frame, where it does not follow from the time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frame: Option<u32>,
+    #[serde(default, skip_serializing_if = "Keys::is_empty")]
+    pub keys: Keys,
+}
+
+impl Setup {
+    /// The same with no frame before it, and so quick to draw.
+    pub fn first_frame(&self) -> Setup {
+        Setup {
+            frame: Some(0),
+            ..self.clone()
+        }
+    }
 }
 
 /// A value that replaces a uniform's own.
@@ -70,6 +86,8 @@ impl Exercise {
             objects: view.objects.clone(),
             set: view.set.clone(),
             mesh: None,
+            frame: None,
+            keys: Keys::default(),
         }
     }
 
@@ -77,6 +95,22 @@ impl Exercise {
         (0..self.views.len())
             .map(|view| self.setup(view, seed))
             .collect()
+    }
+
+    /// It is negative before the time 0.
+    pub fn frame_number(&self, setup: &Setup) -> f32 {
+        setup
+            .frame
+            .map_or((setup.time * self.frame_rate).floor(), |frame| frame as f32)
+    }
+
+    /// Refuses a time that takes too many frames to reach.
+    pub fn check_time(&self, time: f32) -> Result<()> {
+        ensure!(
+            !self.has_feedback() || time * self.frame_rate < FRAMES as f32,
+            "each frame reads the one before, and {time} s is over the limit of {FRAMES} frames"
+        );
+        Ok(())
     }
 
     pub fn view_index(&self, name: &str) -> Result<usize> {
@@ -99,7 +133,7 @@ impl Exercise {
         pass: Option<&Pass>,
         object: Option<&Object>,
     ) -> Option<Uniform> {
-        let declared = self.uniform(name)?;
+        let declared = self.uniform_of(pass, name)?;
         let setting = pass
             .and_then(|pass| pass.set.get(name))
             .or(setup.set.get(name))
@@ -133,13 +167,13 @@ impl Exercise {
             {
                 bail!("cannot set `{name}`: {path} does not exist")
             }
-            Uniform::Texture(texture) if texture.is_cube => {
+            Uniform::Texture(texture) if texture.kind != TextureKind::Flat => {
                 self.files
                     .texture_size(&texture)
                     .with_context(|| format!("cannot set `{name}`"))?;
             }
-            Uniform::Target(target) if !self.fills(&target) => {
-                bail!("cannot set `{name}`: no pass fills `{target}`")
+            Uniform::Target(read) if self.writer_of(&read.name).is_none() => {
+                bail!("cannot set `{name}`: no pass fills `{}`", read.name)
             }
             _ => {}
         }

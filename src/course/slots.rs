@@ -39,8 +39,8 @@ impl Exercise {
     /// In the order in which they run.
     pub fn student_files(&self) -> Vec<StudentFile<'_>> {
         let mut files = Vec::new();
-        for (pass, each) in self.passes.iter().enumerate() {
-            for (&stage, parts) in &each.stages {
+        for pass in self.student_passes() {
+            for (&stage, parts) in &self.passes[pass].stages {
                 for (part, file) in parts.iter().enumerate() {
                     if let StageFile::Students { name, hand_in } = file {
                         files.push(StudentFile {

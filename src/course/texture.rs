@@ -6,14 +6,19 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::Blend;
 use super::Files;
-use crate::scene::{Filter, Image, Sampler, Wrap};
+use crate::scene::{Filter, Generated, Image, Sampler, TextureKind, Wrap};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct TextureFile {
     /// For each level, one image, or the six faces of a cube.
     pub levels: Vec<Vec<String>>,
-    pub is_cube: bool,
+    /// In place of those.
+    pub generated: Option<Generated>,
+    pub kind: TextureKind,
+    /// Its top row is at v = 0, where the exercise has it at v = 1.
+    pub is_flipped: bool,
     pub makes_mipmaps: bool,
     pub format: TextureFormat,
     pub filter: Filter,
@@ -36,6 +41,21 @@ pub struct Target {
     pub format: TargetFormat,
     /// Its border is also what the target is cleared to.
     pub sampler: Sampler,
+    pub blend: Option<Blend>,
+}
+
+/// How a uniform reads a target.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct TargetRead {
+    pub name: String,
+    /// As the frame before has left it.
+    pub is_previous: bool,
+    /// These two replace the target's own.
+    pub filter: Option<Filter>,
+    pub wrap: Option<Wrap>,
+    pub has_mipmaps: bool,
+    /// It is a column of six faces.
+    pub is_cube: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -75,15 +95,17 @@ struct TargetTable {
     wrap: Option<Wrap>,
     #[serde(default)]
     clear: [f32; 4],
+    blend: Option<Blend>,
 }
 
 impl TextureFile {
     /// Bilinear and repeating.
     pub(super) fn new(
         first: Images,
-        is_cube: bool,
+        kind: TextureKind,
         mipmaps: Option<Mipmaps>,
     ) -> Result<TextureFile, String> {
+        let is_cube = kind == TextureKind::Cube;
         let makes_mipmaps = matches!(mipmaps, Some(Mipmaps::Made(true)));
         let further = match mipmaps {
             Some(Mipmaps::Given(levels)) => levels,
@@ -105,7 +127,9 @@ impl TextureFile {
                 .chain(further)
                 .map(paths)
                 .collect::<Result<_, _>>()?,
-            is_cube,
+            generated: None,
+            kind,
+            is_flipped: false,
             makes_mipmaps,
             format: TextureFormat::Byte,
             filter: Filter::Linear,
@@ -123,16 +147,20 @@ impl TextureFile {
 }
 
 impl Files {
-    /// That of the first level, or of one of its faces. It is an error if the images do not fit together.
+    /// That of the first level, or of one of its faces or slices. It is an error if the images do not fit together.
     pub fn texture_size(&self, texture: &TextureFile) -> Result<[u32; 2]> {
-        let mut first = None;
+        let mut first = texture.generated.as_ref().map(Generated::size);
         for (level, paths) in texture.levels.iter().enumerate() {
             for path in paths {
                 let (shown, [width, height]) = (self.describe(path), self.image_size(path)?);
-                let size = match (texture.is_cube, paths.len()) {
-                    (false, _) => [width, height],
-                    (true, 6) if width == height => [width, height],
-                    (true, 6) => bail!("{shown} is {width}x{height}, and a cube's face is square"),
+                let size = match (texture.kind, paths.len()) {
+                    (TextureKind::Flat, _) => [width, height],
+                    (TextureKind::Volume, _) if height % width == 0 => [width; 2],
+                    (TextureKind::Volume, _) => bail!(
+                        "{shown} is {width}x{height}, and a volume is a column of square slices"
+                    ),
+                    (_, 6) if width == height => [width, height],
+                    (_, 6) => bail!("{shown} is {width}x{height}, and a cube's face is square"),
                     _ if width == 6 * height => [height; 2],
                     _ if width == 2 * height => [(width / 4).max(1); 2],
                     _ => bail!(
@@ -181,9 +209,10 @@ impl Target {
             format: TargetFormat::Rgba32f,
             sampler: Sampler {
                 filter: Filter::Nearest,
-                wrap: Wrap::Border,
+                wrap: [Wrap::Border; 2],
                 border: [0.0; 4],
             },
+            blend: None,
         }
     }
 }
@@ -199,10 +228,10 @@ impl TryFrom<toml::Value> for Target {
             .try_into()
             .map_err(|error: toml::de::Error| error.message().to_owned())?;
         let mut target = Target::named(&table.name);
-        target.format = table.format;
+        (target.format, target.blend) = (table.format, table.blend);
         target.sampler = Sampler {
             filter: table.filter.unwrap_or(target.sampler.filter),
-            wrap: table.wrap.unwrap_or(target.sampler.wrap),
+            wrap: table.wrap.map_or(target.sampler.wrap, |wrap| [wrap; 2]),
             border: table.clear,
         };
         Ok(target)

@@ -3,7 +3,8 @@
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Setting, TextureFile};
+use super::{Setting, TargetRead, TextureFile};
+use crate::scene::TextureKind;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value")]
@@ -29,7 +30,7 @@ pub enum Uniform {
         unit: bool,
     },
     Texture(TextureFile),
-    Target(String),
+    Target(TargetRead),
     /// In texels, of the uniform of this name.
     SizeOf(String),
     Matrix {
@@ -45,7 +46,7 @@ pub enum Uniform {
     Parts(Vec<(String, Uniform)>),
     Eye(Space),
     Time,
-    /// Sixtieths of a second.
+    /// The number of the frame, from 0.
     Frame,
     Resolution,
     MaterialColor,
@@ -69,13 +70,16 @@ impl Uniform {
         let mut changed = self.clone();
         match (&mut changed, setting, setting.numbers()) {
             (Uniform::Texture(texture), Setting::Path(new), _)
-                if texture.levels[0] == [new.clone()] => {}
+                if texture
+                    .levels
+                    .first()
+                    .is_some_and(|first| *first == [new.clone()]) => {}
             (Uniform::Texture(texture), Setting::Path(new), _) => {
                 texture.makes_mipmaps = texture.has_mipmaps();
-                texture.levels = vec![vec![new.clone()]];
+                (texture.levels, texture.generated) = (vec![vec![new.clone()]], None);
             }
             (Uniform::Texture(_), ..) => return Err("it takes an image's path".to_owned()),
-            (Uniform::Target(name), Setting::Path(new), _) => *name = new.clone(),
+            (Uniform::Target(read), Setting::Path(new), _) => read.name = new.clone(),
             (Uniform::Target(_), ..) => return Err("it takes a target's name".to_owned()),
             (Uniform::Color { numbers, .. }, _, new @ [_, _, _]) => {
                 numbers[..3].copy_from_slice(new)
@@ -123,7 +127,15 @@ impl Uniform {
     /// The GLSL types that can take it, the most fitting first.
     pub fn types(&self) -> &'static [&'static str] {
         match self {
-            Uniform::Texture(texture) if texture.is_cube => &["samplerCube"],
+            Uniform::Texture(TextureFile {
+                kind: TextureKind::Cube,
+                ..
+            })
+            | Uniform::Target(TargetRead { is_cube: true, .. }) => &["samplerCube"],
+            Uniform::Texture(TextureFile {
+                kind: TextureKind::Volume,
+                ..
+            }) => &["sampler3D"],
             Uniform::Texture(_) | Uniform::MaterialTexture => &["sampler2D"],
             Uniform::Target(_) => &["sampler2D", "sampler2DShadow"],
             Uniform::Matrix { .. } | Uniform::FixedMatrix(_) => {

@@ -6,18 +6,20 @@ use glam::{Mat4, Vec3};
 use serde::Deserialize;
 
 use super::texture::{Images, Mipmaps};
-use super::{Setting, Space, TextureFile, TextureFormat, Uniform};
-use crate::scene::{Filter, Wrap};
+use super::{Setting, Space, TargetRead, TextureFile, TextureFormat, Uniform};
+use crate::scene::{Filter, TextureKind, Wrap};
 
 /// Each key that says what a uniform is, with the keys that may stand beside it.
-const KINDS: [(&str, &[&str]); 11] = [
+const KINDS: [(&str, &[&str]); 13] = [
     ("value", &["jitter"]),
     ("color", &["jitter"]),
     ("point", &["in", "jitter"]),
     ("direction", &["in", "unit", "jitter"]),
     ("texture", &["format", "filter", "wrap", "mipmaps"]),
     ("cube", &["format", "filter", "mipmaps"]),
-    ("target", &[]),
+    ("volume", &["format", "filter", "wrap"]),
+    ("target", &["filter", "wrap", "mipmaps"]),
+    ("previous", &["filter", "wrap", "mipmaps"]),
     ("size_of", &[]),
     ("matrix", &["camera"]),
     ("array", &[]),
@@ -33,7 +35,9 @@ struct Table {
     direction: Option<Vec3>,
     texture: Option<Images>,
     cube: Option<Images>,
+    volume: Option<Images>,
     target: Option<String>,
+    previous: Option<String>,
     size_of: Option<String>,
     matrix: Option<Matrix>,
     array: Option<Vec<Uniform>>,
@@ -143,7 +147,12 @@ fn from_table(table: Table) -> Result<Uniform, String> {
     };
     let (space, unit) = (table.space.unwrap_or_default(), table.unit.unwrap_or(false));
     let jitter = |default| table.jitter.unwrap_or(default);
-    let is_cube = table.cube.is_some();
+    let kind = match (&table.cube, &table.volume) {
+        (Some(_), _) => TextureKind::Cube,
+        (_, Some(_)) => TextureKind::Volume,
+        _ => TextureKind::Flat,
+    };
+    let is_previous = table.previous.is_some();
     Ok(if let Some(value) = table.value {
         Uniform::Value {
             numbers: numbers(value, 1)?,
@@ -167,8 +176,8 @@ fn from_table(table: Table) -> Result<Uniform, String> {
             jitter: jitter(0.05),
             unit,
         }
-    } else if let Some(first) = table.texture.or(table.cube) {
-        let plain = TextureFile::new(first, is_cube, table.mipmaps)?;
+    } else if let Some(first) = table.texture.or(table.cube).or(table.volume) {
+        let plain = TextureFile::new(first, kind, table.mipmaps)?;
         let is_hdr = plain.levels[0][0].to_lowercase().ends_with(".hdr");
         Uniform::Texture(TextureFile {
             format: table.format.unwrap_or(if is_hdr {
@@ -180,8 +189,18 @@ fn from_table(table: Table) -> Result<Uniform, String> {
             wrap: table.wrap.unwrap_or(plain.wrap),
             ..plain
         })
-    } else if let Some(name) = table.target {
-        Uniform::Target(name)
+    } else if let Some(name) = table.target.or(table.previous) {
+        if matches!(table.mipmaps, Some(Mipmaps::Given(_))) {
+            return Err("a target's `mipmaps` takes true".to_owned());
+        }
+        Uniform::Target(TargetRead {
+            name,
+            is_previous,
+            filter: table.filter,
+            wrap: table.wrap,
+            has_mipmaps: matches!(table.mipmaps, Some(Mipmaps::Made(true))),
+            is_cube: false,
+        })
     } else if let Some(name) = table.size_of {
         Uniform::SizeOf(name)
     } else if let Some(written) = table.matrix {

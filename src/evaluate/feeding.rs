@@ -10,7 +10,12 @@ impl Bound {
         let (stage, cells) = (&self.pass.stages[0], &mut run.machines[0].cells);
         let numbered = [BuiltIn::VertexId, BuiltIn::VertexIndex]
             .map(|id| stage.program.builtin(id, VariableKind::Input).next());
+        let instanced = [BuiltIn::InstanceId, BuiltIn::InstanceIndex]
+            .map(|id| stage.program.builtin(id, VariableKind::Input).next());
         for (lane, point) in run.chunk.iter().enumerate() {
+            for id in instanced.iter().flatten() {
+                cells[id.start as usize][lane] = cell(self.scene.items[point.item].instance as i32);
+            }
             let vertex =
                 &self.scene.items[point.item].part().vertices[point.corners[corner] as usize];
             for (attribute, stream) in &stage.attributes {

@@ -14,9 +14,9 @@ impl Machine {
     }
 
     /// The texel that a `Fetch` asks for, and its value unless that lies outside.
-    pub fn fetched(&self, node: &Node, lane: usize) -> ([i32; 2], Option<[f32; 4]>) {
+    pub fn fetched(&self, node: &Node, lane: usize) -> ([i32; 3], Option<[f32; 4]>) {
         let whole = |argument, at| int(self.component(node, argument, at, lane));
-        let at = [0, 1].map(|axis| whole(1, axis).wrapping_add(whole(3, axis)));
+        let at = [0, 1, 2].map(|axis| whole(1, axis).wrapping_add(whole(3, axis)));
         (
             at,
             texture::fetch(self.texture(node.arguments[0], lane), at, whole(2, 0)).map(Into::into),
@@ -35,7 +35,13 @@ impl Machine {
                     .levels
                     .get(int(self.component(node, 1, 0, lane)) as usize);
                 let [width, height] = level.map_or([0; 2], |level| level.size);
-                [width, height, 1, 1].map(|side| cell(side as i32))
+                [
+                    width,
+                    height,
+                    level.map_or(0, |level| level.layers() as u32),
+                    1,
+                ]
+                .map(|side| cell(side as i32))
             }
         }
     }

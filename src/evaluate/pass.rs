@@ -203,8 +203,19 @@ impl PassStage {
         let chooses = |node: &Node| {
             let is_implicit = matches!(node.operation, Operation::Sample(how) if matches!(how.detail, Detail::Implicit | Detail::Biased));
             let sampler = || self.supplied_name(self.program.nodes[node.sources[0]].place()?.cells);
-            is_implicit
-                && matches!(sampler().and_then(|name| exercise.uniform(&name)), Some(Uniform::Texture(file)) if file.has_mipmaps())
+            let has_mipmaps = |uniform: &Uniform| match uniform {
+                Uniform::Texture(file) => file.has_mipmaps(),
+                Uniform::Target(read) => read.has_mipmaps,
+                _ => false,
+            };
+            let in_some_pass = |name: String| {
+                exercise
+                    .passes
+                    .iter()
+                    .filter_map(|pass| exercise.uniform_of(Some(pass), &name))
+                    .any(has_mipmaps)
+            };
+            is_implicit && sampler().is_some_and(in_some_pass)
         };
         self.checked.stage == Stage::Fragment && self.program.nodes.iter().any(chooses)
     }

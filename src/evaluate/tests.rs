@@ -35,7 +35,7 @@ fn disagreement(
         renderer,
         exercise,
         work,
-        exercise.last_student_pass(),
+        &[exercise.last_student_pass()],
         setups,
         [SIDE; 2],
         resources.clone(),

@@ -2,12 +2,14 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::scene::{Filter, Level, TextureData, Wrap, cube_direction, cube_face, cube_place};
+use crate::scene::{
+    Filter, Level, TextureData, TextureKind, Wrap, cube_direction, cube_face, cube_place,
+};
 
 /// Where a texture is read.
 #[derive(Clone, Copy)]
 pub struct Lookup {
-    /// UVs, or a cube's direction.
+    /// UVs, a place in a volume, or a cube's direction.
     pub at: Vec3,
     /// In texels.
     pub offset: [i32; 2],
@@ -37,7 +39,7 @@ pub fn level_of(texture: &TextureData, at: Vec3, changes: [Vec3; 2]) -> f32 {
     let size = Vec2::from(texture.levels[0].size.map(|side| side as f32));
     let place = |way| Vec2::from(cube_place(cube_face(at), way));
     let step = |change: Vec3| {
-        if texture.is_cube {
+        if texture.kind == TextureKind::Cube {
             place(at + change) - place(at)
         } else {
             change.truncate()
@@ -48,31 +50,61 @@ pub fn level_of(texture: &TextureData, at: Vec3, changes: [Vec3; 2]) -> f32 {
 }
 
 /// None outside.
-pub fn fetch(texture: &TextureData, [x, y]: [i32; 2], level: i32) -> Option<Vec4> {
+pub fn fetch(texture: &TextureData, [x, y, z]: [i32; 3], level: i32) -> Option<Vec4> {
     let level = texture.levels.get(usize::try_from(level).ok()?)?;
-    ((x as u32) < level.size[0] && (y as u32) < level.size[1])
-        .then(|| level.texel(0, x as u32, y as u32))
+    ((x as u32) < level.size[0]
+        && (y as u32) < level.size[1]
+        && (z as u32 as usize) < level.layers())
+    .then(|| level.texel(z as usize, x as u32, y as u32))
 }
 
 #[inline]
 fn filtered(texture: &TextureData, level: &Level, lookup: Lookup) -> Vec4 {
-    let face = if texture.is_cube {
-        cube_face(lookup.at)
-    } else {
-        0
-    };
-    let place = if texture.is_cube {
-        cube_place(face, lookup.at)
-    } else {
-        [lookup.at.x, lookup.at.y]
-    };
+    match texture.kind {
+        TextureKind::Flat => in_layer(texture, level, 0, [lookup.at.x, lookup.at.y], lookup),
+        TextureKind::Cube => {
+            let face = cube_face(lookup.at);
+            in_layer(texture, level, face, cube_place(face, lookup.at), lookup)
+        }
+        TextureKind::Volume => {
+            let slice = |z| match wrapped(texture.sampler.wrap[1], z, level.layers() as i32) {
+                Some(z) => in_layer(
+                    texture,
+                    level,
+                    z as usize,
+                    [lookup.at.x, lookup.at.y],
+                    lookup,
+                ),
+                None => texture.sampler.border.into(),
+            };
+            let z = lookup.at.z * level.layers() as f32;
+            let near = floor(z - 0.5);
+            match texture.sampler.filter {
+                Filter::Nearest => slice(floor(z)),
+                Filter::Linear => {
+                    slice(near).lerp(slice(near.wrapping_add(1)), z - 0.5 - near as f32)
+                }
+            }
+        }
+    }
+}
+
+/// `layer` is a cube's face, or a volume's slice.
+#[inline]
+fn in_layer(
+    texture: &TextureData,
+    level: &Level,
+    layer: usize,
+    place: [f32; 2],
+    lookup: Lookup,
+) -> Vec4 {
     let [x, y] =
         [0, 1].map(|axis| place[axis] * level.size[axis] as f32 + lookup.offset[axis] as f32);
     let texel = |x: i32, y: i32| {
-        let value = if texture.is_cube {
-            cube_texel(level, face, [x, y])
+        let value = if texture.kind == TextureKind::Cube {
+            cube_texel(level, layer, [x, y])
         } else {
-            flat_texel(texture, level, [x, y])
+            flat_texel(texture, level, layer, [x, y])
         };
         lookup.reference.map_or(value, |reference| {
             Vec4::splat(f32::from(reference <= value.x))
@@ -88,8 +120,23 @@ fn filtered(texture: &TextureData, level: &Level, lookup: Lookup) -> Vec4 {
 }
 
 #[inline]
-fn flat_texel(texture: &TextureData, level: &Level, at: [i32; 2]) -> Vec4 {
-    let wrapped = |at: i32, side: i32| match texture.sampler.wrap {
+fn flat_texel(texture: &TextureData, level: &Level, layer: usize, at: [i32; 2]) -> Vec4 {
+    match [0, 1].map(|axis| {
+        wrapped(
+            texture.sampler.wrap[axis],
+            at[axis],
+            level.size[axis] as i32,
+        )
+    }) {
+        [Some(x), Some(y)] => level.texel(layer, x as u32, y as u32),
+        _ => texture.sampler.border.into(),
+    }
+}
+
+/// None in the border.
+#[inline]
+fn wrapped(wrap: Wrap, at: i32, side: i32) -> Option<i32> {
+    match wrap {
         _ if (0..side).contains(&at) => Some(at),
         Wrap::Repeat => Some(at.rem_euclid(side)),
         Wrap::Mirror => Some(
@@ -98,10 +145,6 @@ fn flat_texel(texture: &TextureData, level: &Level, at: [i32; 2]) -> Vec4 {
         ),
         Wrap::Clamp => Some(at.clamp(0, side - 1)),
         Wrap::Border => None,
-    };
-    match [0, 1].map(|axis| wrapped(at[axis], level.size[axis] as i32)) {
-        [Some(x), Some(y)] => level.texel(0, x as u32, y as u32),
-        _ => texture.sampler.border.into(),
     }
 }
 

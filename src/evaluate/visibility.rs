@@ -5,7 +5,9 @@
 
 use glam::{DMat3, DVec3, Vec4};
 
+use super::scene::Item;
 use super::{Bound, Chunk, LANES, Lanes, Point, Scene, tessellation};
+use crate::render::pixel_in;
 use crate::shader::Stage;
 
 /// For a stage that places vertices. Marking has drawn it within its loop budget already.
@@ -13,6 +15,8 @@ const MOST_WORK: u64 = 1 << 22;
 
 pub struct Visibility {
     size: [u32; 2],
+    own_size: [u32; 2],
+    uses: u32,
     /// For each view and pixel from the bottom left, one more than its place in `triangles`.
     pixels: Vec<Vec<u32>>,
     triangles: Vec<Placed>,
@@ -91,6 +95,8 @@ impl Visibility {
         let area = (scene.size[0] * scene.size[1]) as usize;
         let mut seen = Visibility {
             size: scene.size,
+            own_size: scene.own_size,
+            uses: scene.uses,
             pixels: vec![vec![0; area]; views],
             triangles: Vec::new(),
         };
@@ -102,6 +108,18 @@ impl Visibility {
             return seen;
         };
         let mut depths = vec![vec![1.0_f32; area]; views];
+        for item in scene.items.iter().filter(|item| item.instance == 0) {
+            if let Some(first) = &item.targets.depths {
+                for (at, depth) in (0..).zip(&mut depths[item.view]) {
+                    let [x, y] = pixel_in(
+                        scene.own_size,
+                        [at % scene.size[0], at / scene.size[0]],
+                        scene.size,
+                    );
+                    *depth = 2.0 * first.levels[0].texel(0, x, y).x - 1.0;
+                }
+            }
+        }
         let mut run = bound.start(Chunk::default());
         let clip = |cells: &[Lanes], lane: usize| {
             Vec4::from_array(std::array::from_fn(|axis| cells[axis][lane]))
@@ -110,7 +128,7 @@ impl Visibility {
             let mut draw = |placed| {
                 seen.draw(
                     placed,
-                    each.view,
+                    each,
                     scene.depth_test.then_some(&mut depths[each.view]),
                 )
             };
@@ -170,11 +188,12 @@ impl Visibility {
 
     /// `pixel` counts from the bottom left.
     pub fn point(&self, view: usize, pixel: [u32; 2]) -> Option<Point> {
-        self.point_in_plane_of(view, pixel, pixel)
+        self.point_in_plane_of(view, pixel, pixel_in(self.own_size, pixel, self.size))
     }
 
     /// The 2x2 quad that holds a pixel, all in the plane of that pixel's triangle, and the pixel's lane.
-    pub fn quad(&self, view: usize, pixel @ [x, y]: [u32; 2]) -> Option<([Point; 4], usize)> {
+    pub fn quad(&self, view: usize, pixel: [u32; 2]) -> Option<([Point; 4], usize)> {
+        let [x, y] = pixel_in(self.own_size, pixel, self.size);
         let at = |lane: u32| {
             self.point_in_plane_of(view, pixel, [x & !1 | lane & 1, y & !1 | lane >> 1])
         };
@@ -184,11 +203,12 @@ impl Visibility {
         ))
     }
 
+    /// The first pixel is the frame's, and the second the pass's own.
     fn point_in_plane_of(&self, view: usize, [x, y]: [u32; 2], pixel: [u32; 2]) -> Option<Point> {
         let number = self.pixels[view][(y * self.size[0] + x) as usize].checked_sub(1)?;
         let Placed { point, clip } = &self.triangles[number as usize];
         let corners = corner_matrix(clip);
-        let shares = corners.inverse() * self.centre(pixel);
+        let shares = corners.inverse() * centre(pixel, self.own_size);
         let of = |axis: usize| DVec3::from_array(clip.map(|corner| corner[axis].into()));
         Some(Point {
             weights: (shares / shares.element_sum()).as_vec3().into(),
@@ -204,15 +224,8 @@ impl Visibility {
         })
     }
 
-    /// In normalised device coordinates, with w = 1.
-    fn centre(&self, pixel: [u32; 2]) -> DVec3 {
-        let along =
-            |axis: usize| (2.0 * f64::from(pixel[axis]) + 1.0) / f64::from(self.size[axis]) - 1.0;
-        DVec3::new(along(0), along(1), 1.0)
-    }
-
     /// Each corner's share of a pixel is found without dividing by w, so nothing needs clipping.
-    fn draw(&mut self, placed: Placed, view: usize, mut depths: Option<&mut Vec<f32>>) {
+    fn draw(&mut self, placed: Placed, item: &Item, mut depths: Option<&mut Vec<f32>>) {
         let [a, b, c] = placed.clip;
         let span = |axis: usize| {
             let side = self.size[axis] as f32;
@@ -236,10 +249,10 @@ impl Visibility {
             DVec3::new(a.z.into(), b.z.into(), c.z.into()),
         );
         let (number, mut is_seen) = (self.triangles.len() as u32 + 1, false);
-        for y in rows {
+        for y in rows.filter(|y| y / 2 % self.uses == item.used) {
             for x in columns.clone() {
                 let (shares, at) = (
-                    inverse * self.centre([x, y]),
+                    inverse * centre([x, y], self.size),
                     (y * self.size[0] + x) as usize,
                 );
                 let depth = shares.dot(z) as f32;
@@ -248,7 +261,7 @@ impl Visibility {
                     && depths.as_ref().is_none_or(|depths| depth < depths[at])
                 {
                     depths.iter_mut().for_each(|depths| depths[at] = depth);
-                    (self.pixels[view][at], is_seen) = (number, true);
+                    (self.pixels[item.view][at], is_seen) = (number, true);
                 }
             }
         }
@@ -260,4 +273,10 @@ fn corner_matrix(clip: &[Vec4; 3]) -> DMat3 {
     let [a, b, c] =
         clip.map(|corner| DVec3::new(corner.x.into(), corner.y.into(), corner.w.into()));
     DMat3::from_cols(a, b, c)
+}
+
+/// In normalised device coordinates, with w = 1.
+fn centre(pixel: [u32; 2], size: [u32; 2]) -> DVec3 {
+    let along = |axis: usize| (2.0 * f64::from(pixel[axis]) + 1.0) / f64::from(size[axis]) - 1.0;
+    DVec3::new(along(0), along(1), 1.0)
 }

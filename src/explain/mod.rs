@@ -2,10 +2,12 @@
 //!
 //! Nothing here decides a mark, and everything here runs in a worker.
 
+mod channels;
 mod mutants;
 mod probe;
 mod sanitizer;
 
+pub use channels::with_channel_kinds;
 pub use mutants::{Mutant, Mutants, mutants};
 pub use probe::{Question, Reading, probe};
 pub use sanitizer::{Effort, sanitize};

@@ -72,7 +72,7 @@ impl Mesh {
     }
 
     /// A program that tessellates takes each triangle as a patch.
-    pub fn draw(&self, attributes: &[Attribute], as_patches: bool) {
+    pub fn draw(&self, attributes: &[Attribute], as_patches: bool, instances: u32) {
         self.bind(attributes);
         let mode = if as_patches {
             glow::PATCHES
@@ -81,9 +81,13 @@ impl Mesh {
         };
         // SAFETY: every index is in range.
         unsafe {
-            self.gl
-                .0
-                .draw_elements(mode, self.index_count as i32, glow::UNSIGNED_INT, 0)
+            self.gl.0.draw_elements_instanced(
+                mode,
+                self.index_count as i32,
+                glow::UNSIGNED_INT,
+                0,
+                instances as i32,
+            )
         }
     }
 
@@ -92,6 +96,7 @@ impl Mesh {
         &self,
         attributes: &[Attribute],
         as_patches: bool,
+        instances: u32,
         what: Capture,
     ) -> Result<Vec<[f32; 4]>> {
         let (raw, kind) = (&self.gl.0, glow::TRANSFORM_FEEDBACK_BUFFER);
@@ -107,15 +112,20 @@ impl Mesh {
             raw.begin_transform_feedback(mode);
             if what == Capture::Vertices {
                 self.bind(attributes);
-                raw.draw_arrays(glow::POINTS, 0, self.vertex_count as i32);
+                raw.draw_arrays_instanced(
+                    glow::POINTS,
+                    0,
+                    self.vertex_count as i32,
+                    instances as i32,
+                );
             } else {
-                self.draw(attributes, as_patches);
+                self.draw(attributes, as_patches, instances);
             }
             raw.end_transform_feedback();
             raw.disable(glow::RASTERIZER_DISCARD);
         };
         let count = match what {
-            Capture::Vertices => self.vertex_count,
+            Capture::Vertices => self.vertex_count * instances as usize,
             _ => self.gl.query(glow::PRIMITIVES_GENERATED, || {
                 Buffer::new(&self.gl, kind, &[0; 32]).map(|spare| feed(&spare))
             })? as usize,

@@ -1,4 +1,7 @@
-//! Colour targets with a depth buffer, and reading them back.
+//! Colour targets with a depth buffer, and the state that they are drawn with.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashSet;
 
 use anyhow::{Error, Result, ensure};
 use glow::HasContext;
@@ -6,13 +9,27 @@ use glow::HasContext;
 use super::{Gl, Sampling, Texels, Texture};
 
 pub struct Target {
-    gl: Gl,
-    framebuffer: glow::Framebuffer,
+    pub(super) gl: Gl,
+    pub(super) framebuffer: glow::Framebuffer,
     pub depth: Texture,
     pub colors: Vec<Texture>,
     /// One float a pixel, attached after the colours.
     pub signals: Option<Texture>,
     pub layout: Layout,
+    cubes: Vec<OnceCell<Texture>>,
+    /// Those made since the last draw: the colour, whether as a cube, and whether its mipmaps.
+    forms: RefCell<HashSet<(usize, bool, bool)>>,
+}
+
+#[derive(Default)]
+pub struct DrawState<'a> {
+    pub depth_test: bool,
+    /// The depths that it starts with, in place of the far plane.
+    pub depth_from: Option<&'a Target>,
+    /// For each colour, OpenGL's four factors. With any, no depth is written.
+    pub blends: Vec<Option<[u32; 4]>>,
+    /// (x, y, width, height) from the bottom left. Nothing is drawn outside it.
+    pub crop: Option<[u32; 4]>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -24,25 +41,16 @@ pub struct Layout {
     pub has_signals: bool,
 }
 
-/// RGBA floats in OpenGL's order: the bottom row first.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pixels {
-    pub size: [u32; 2],
-    pub values: Vec<[f32; 4]>,
-}
-
-impl Pixels {
-    /// Rows as images have them. No other code flips a frame.
-    pub fn rows_from_top(&self) -> impl Iterator<Item = &[[f32; 4]]> {
-        self.values.chunks(self.size[0].max(1) as usize).rev()
-    }
-}
-
 impl Target {
     pub fn new(gl: &Gl, layout: Layout) -> Result<Target> {
         let (size, count, has_signals) = (layout.size, layout.colors.len(), layout.has_signals);
         let blank = |&(format, sampling): &(u32, Sampling)| {
-            Texture::new(gl, false, &[(size, Texels::Blank(format))], sampling)
+            Texture::new(
+                gl,
+                glow::TEXTURE_2D,
+                &[(size, Texels::Blank(format))],
+                sampling,
+            )
         };
         let signals = has_signals
             .then(|| blank(&(glow::R32F, Sampling::EXACT)))
@@ -63,6 +71,8 @@ impl Target {
                 colors,
                 signals,
                 layout,
+                cubes: (0..count).map(|_| OnceCell::new()).collect(),
+                forms: RefCell::default(),
             };
             raw.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
             raw.framebuffer_texture_2d(
@@ -101,8 +111,8 @@ impl Target {
     }
 
     /// Clears the target and sets all the state that drawing depends on, whatever came before.
-    /// `crop` is (x, y, width, height) from the bottom left; nothing is drawn outside it.
-    pub fn begin(&self, depth_test: bool, crop: Option<[u32; 4]>) {
+    pub fn begin(&self, state: &DrawState) {
+        self.forms.borrow_mut().clear();
         let raw = &self.gl.0;
         // SAFETY: the framebuffer is live, and a border has four components.
         unsafe {
@@ -128,96 +138,107 @@ impl Target {
             if self.signals.is_some() {
                 raw.clear_buffer_f32_slice(glow::COLOR, self.colors.len() as u32, &[0.0; 4]);
             }
-            if depth_test {
+            if state.depth_test {
                 raw.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
                 raw.enable(glow::DEPTH_TEST);
             }
-            if let Some([x, y, width, height]) = crop.map(|crop| crop.map(|n| n as i32)) {
+            state.depth_from.inspect(|other| self.take_depth(other));
+            if state.blends.iter().any(Option::is_some) {
+                self.blend(&state.blends);
+            }
+            if let Some([x, y, width, height]) = state.crop.map(|crop| crop.map(|n| n as i32)) {
                 raw.enable(glow::SCISSOR_TEST);
                 raw.scissor(x, y, width, height);
             }
         }
     }
 
-    pub fn read(&self, color: usize) -> Pixels {
-        self.read_part(color, self.whole())
-    }
-
-    /// For a colour of bytes, which as floats would take four times the memory.
-    pub fn read_bytes(&self, color: usize) -> Vec<[u8; 4]> {
-        let ([width, height], raw) = (self.layout.size, &self.gl.0);
-        let mut values = vec![[0; 4]; width as usize * height as usize];
-        // SAFETY: the buffer is as long as the frame.
+    /// Starts from another target's depths. Both have one size.
+    fn take_depth(&self, other: &Target) {
+        let ([width, height], raw) = (self.layout.size.map(|side| side as i32), &self.gl.0);
+        // SAFETY: both framebuffers are live, and this one is bound.
         unsafe {
-            raw.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
-            raw.read_buffer(glow::COLOR_ATTACHMENT0 + color as u32);
-            let out = glow::PixelPackData::Slice(Some(values.as_flattened_mut()));
-            raw.read_pixels(
+            raw.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(other.framebuffer));
+            raw.blit_framebuffer(
                 0,
                 0,
-                width as i32,
-                height as i32,
-                glow::RGBA,
-                glow::UNSIGNED_BYTE,
-                out,
+                width,
+                height,
+                0,
+                0,
+                width,
+                height,
+                glow::DEPTH_BUFFER_BIT,
+                glow::NEAREST,
             );
         }
-        values
     }
 
-    pub fn whole(&self) -> [u32; 4] {
-        [0, 0, self.layout.size[0], self.layout.size[1]]
-    }
-
-    /// The depth buffer, from 0 at the near plane to 1 at the far one, in every channel.
-    pub fn read_depth(&self) -> Pixels {
-        let [width, height] = self.layout.size.map(|side| side as i32);
-        let mut depths = vec![0.0_f32; self.layout.size[0] as usize * self.layout.size[1] as usize];
+    /// Needs OpenGL 4.0.
+    fn blend(&self, blends: &[Option<[u32; 4]>]) {
         let raw = &self.gl.0;
-        // SAFETY: the buffer is as long as the frame.
+        // SAFETY: each number is that of a draw buffer.
         unsafe {
-            raw.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
-            let out = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut depths)));
-            raw.read_pixels(0, 0, width, height, glow::DEPTH_COMPONENT, glow::FLOAT, out);
-        }
-        Pixels {
-            size: self.layout.size,
-            values: depths.into_iter().map(|depth| [depth; 4]).collect(),
-        }
-    }
-
-    /// `part` is (x, y, width, height) from the bottom left.
-    pub fn read_part(&self, color: usize, part: [u32; 4]) -> Pixels {
-        Pixels {
-            size: [part[2], part[3]],
-            values: self.read_floats(color, part),
+            raw.depth_mask(false);
+            raw.blend_equation(glow::FUNC_ADD);
+            for (index, blend) in (0..).zip(blends) {
+                if let Some([color, onto, alpha, onto_alpha]) = *blend {
+                    raw.enable_draw_buffer(glow::BLEND, index);
+                    raw.blend_func_separate_draw_buffer(index, color, onto, alpha, onto_alpha);
+                }
+            }
+            // Every layer counts, so a later one must not hide an earlier one's spent budget.
+            if self.signals.is_some() {
+                raw.enable_draw_buffer(glow::BLEND, self.colors.len() as u32);
+                raw.blend_equation_draw_buffer(self.colors.len() as u32, glow::MAX);
+            }
         }
     }
 
-    /// The bottom row first. Empty if there is no such attachment.
-    pub fn read_signals(&self, part: [u32; 4]) -> Vec<f32> {
-        let read = |_| {
-            self.read_floats::<1>(self.colors.len(), part)
-                .into_flattened()
-        };
-        self.signals.as_ref().map_or_else(Vec::new, read)
+    /// One of its colours as it is sampled: as the cube whose faces it holds in a column, or with
+    /// mipmaps. Either is made once after each draw, which leaves another texture bound.
+    pub fn sampled(&self, color: usize, as_cube: bool, with_mipmaps: bool) -> Result<&Texture> {
+        let is_new = |form| self.forms.borrow_mut().insert((color, as_cube, form));
+        let mut texture = &self.colors[color];
+        if as_cube {
+            let side = self.layout.size[0].min(self.layout.size[1] / 6).max(1);
+            if self.cubes[color].get().is_none() {
+                let faces = [([side; 2], Texels::Blank(self.layout.colors[color].0))];
+                _ = self.cubes[color].set(Texture::new(
+                    &self.gl,
+                    glow::TEXTURE_CUBE_MAP,
+                    &faces,
+                    Sampling::EXACT,
+                )?);
+            }
+            texture = self.cubes[color].get().expect("it has just been made");
+            if is_new(false) {
+                self.copy_faces(color, texture, side as i32);
+            }
+        }
+        if with_mipmaps && is_new(true) {
+            texture.make_mipmaps();
+        }
+        Ok(texture)
     }
 
-    /// `N` is 1 or 4.
-    fn read_floats<const N: usize>(&self, attachment: usize, part: [u32; 4]) -> Vec<[f32; N]> {
-        let mut values = vec![[0.0; N]; part[2] as usize * part[3] as usize];
-        let ([x, y, width, height], raw) = (part.map(|n| n as i32), &self.gl.0);
-        let format = if N == 1 { glow::RED } else { glow::RGBA };
-        // SAFETY: the buffer is as long as the part.
+    fn copy_faces(&self, color: usize, cube: &Texture, side: i32) {
+        cube.bind(0);
+        // SAFETY: the cube is bound, and each face lies within the target.
         unsafe {
-            raw.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
-            raw.read_buffer(glow::COLOR_ATTACHMENT0 + attachment as u32);
-            let out = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(
-                values.as_flattened_mut(),
-            )));
-            raw.read_pixels(x, y, width, height, format, glow::FLOAT, out);
+            self.gl
+                .0
+                .bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
+            self.gl
+                .0
+                .read_buffer(glow::COLOR_ATTACHMENT0 + color as u32);
+            for face in 0..6 {
+                let name = glow::TEXTURE_CUBE_MAP_POSITIVE_X + face as u32;
+                self.gl
+                    .0
+                    .copy_tex_sub_image_2d(name, 0, 0, 0, 0, face * side, side, side);
+            }
         }
-        values
     }
 }
 

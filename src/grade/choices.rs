@@ -394,7 +394,7 @@ fn is_settled(exercise: &Exercise, views: &[Compared]) -> bool {
     all_within(views, exercise.threshold / 4.0)
 }
 
-fn all_within(views: &[Compared], score: f64) -> bool {
+pub(super) fn all_within(views: &[Compared], score: f64) -> bool {
     views.iter().all(|view| view.score <= score)
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 
 use super::answers::Answers;
-use super::{Answer, Choices, Frame, FrameSpec, PixelMask, estimate};
+use super::{Answer, Choices, Frame, FrameSpec, PixelMask, bounds, estimate};
 use crate::course::{Estimate, Exercise, Role};
 
 const MOST_MASKED_SHARE: f64 = 0.1;
@@ -77,7 +77,7 @@ impl Accepted<'_> {
         let drawn_pixels = reference.drawn_pixels();
         // Each variant costs a draw, and cannot matter to a picture that is this close already.
         let settled = |wrong: &PixelMask| wrong.score(drawn_pixels) <= exercise.threshold / 10.0;
-        let mut changes: Vec<(usize, PixelMask)> = Vec::new();
+        let (mut changes, mut ends) = (Vec::<(usize, PixelMask)>::new(), Vec::new());
         for (index, variant) in exercise
             .accepted_variants()
             .filter(|(_, variant)| with_variants && variant.role != Role::Whole)
@@ -104,11 +104,14 @@ impl Accepted<'_> {
                     exercise.name,
                 );
                 wrong.excuse(&change);
+            } else if variant.role == Role::Bound {
+                ends.push(frame);
             } else {
                 wrong.intersect(&also_wrong);
                 changes.push((index, change));
             }
         }
+        bounds::excuse(&mut wrong, &yours, &reference, &ends);
         // Two readings together draw something new only where each changes the picture.
         for (at, (first, changed)) in changes.iter().enumerate() {
             for (second, also_changed) in &changes[at + 1..] {

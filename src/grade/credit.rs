@@ -2,12 +2,14 @@
 
 use anyhow::Result;
 
+use super::choices::all_within;
+use super::count::too_few;
 use super::mistakes::{self, Match};
 use super::{Answer, Choices, Compared, Grader, appearance};
 use crate::course::{Exercise, Role};
 use crate::shader::Submission;
 use crate::steps::FAULT_COST;
-use crate::verdict::{Finding, Kind, StepResult, StepState};
+use crate::verdict::{Finding, FittedConstant, Kind, StepResult, StepState};
 
 /// Work that fails loses at least this share, even if every step looks right.
 const LEAST_LOSS: f64 = 0.05;
@@ -50,7 +52,20 @@ impl Grader {
         if !views.is_empty()
             && let Some(choices) = self.choices_out_of_range(exercise, views)?
         {
-            return Ok(self.credit_out_of_range(exercise, choices, views[0].spec.setup.seed));
+            let credit = self.credit_out_of_range(
+                exercise,
+                choices.shown(exercise),
+                views[0].spec.setup.seed,
+            );
+            return Ok(Credit {
+                choices: Some(choices),
+                ..credit
+            });
+        }
+        if let Some(count) = too_few(exercise)
+            && all_within(&self.compare_again(exercise, views)?, exercise.threshold)
+        {
+            return Ok(self.credit_out_of_range(exercise, vec![count], views[0].spec.setup.seed));
         }
         // A fit makes up for a fault as far as it can, so mistakes are sought without its constants.
         let mut choices = Choices {
@@ -151,9 +166,13 @@ impl Grader {
     }
 
     /// Each constant that lies outside its range costs as much as a slip.
-    fn credit_out_of_range(&mut self, exercise: &Exercise, choices: Choices, seed: u64) -> Credit {
-        let outside = choices
-            .shown(exercise)
+    fn credit_out_of_range(
+        &mut self,
+        exercise: &Exercise,
+        constants: Vec<FittedConstant>,
+        seed: u64,
+    ) -> Credit {
+        let outside = constants
             .into_iter()
             .filter(|constant| !constant.is_in_range());
         let findings: Vec<_> = outside
@@ -178,7 +197,7 @@ impl Grader {
             steps,
             findings,
             is_unsure: false,
-            choices: Some(choices),
+            choices: None,
         }
     }
 

@@ -8,6 +8,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::answers::Answers;
+use super::choices::all_within;
+use super::count::too_few;
 use super::tasks::Tasks;
 use super::{Answer, Compared, Frame, FrameSpec, Marked, unmarked};
 use crate::course::Exercise;
@@ -80,6 +82,25 @@ impl Grader {
         work: Option<&Submission>,
     ) -> Result<Marked> {
         let compared = self.compare_all(exercise, frames)?;
+        if let Some(own) = work
+            .map(|work| self.with_count_of(exercise, work, &compared))
+            .transpose()?
+            .flatten()
+        {
+            let again = self.compare_again(&own, &compared)?;
+            let is_right = all_within(&again, exercise.threshold) && too_few(&own).is_none();
+            if is_right || !all_within(&compared, exercise.threshold) {
+                let has_only_too_few = !is_right && all_within(&again, exercise.threshold);
+                let mut marked = self.conclude(
+                    &own,
+                    if has_only_too_few { &compared } else { &again },
+                    detail,
+                    work,
+                )?;
+                marked.verdict.exercise.clone_from(&exercise.name);
+                return Ok(marked);
+            }
+        }
         let marked = self.conclude(exercise, &compared, detail, work)?;
         match self.passing_as_written(exercise, &compared, &marked)? {
             Some(passing) => self.conclude(exercise, &passing, detail, work),

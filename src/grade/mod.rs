@@ -2,9 +2,11 @@
 
 mod answers;
 mod appearance;
+mod bounds;
 mod choices;
 mod compare;
 mod compared;
+mod count;
 mod credit;
 mod difference;
 mod distance;

@@ -7,7 +7,7 @@ use anyhow::{Error, Result};
 use super::{Frame, FrameSpec};
 use crate::course::Exercise;
 use crate::gl::{Gl, Mesh, Numbers, Program, Target, WordReadback};
-use crate::render::{Pipeline, Renderer};
+use crate::render::{History, Pipeline, Renderer};
 
 use crate::verdict::{WorkResult, unless_failed};
 
@@ -74,8 +74,13 @@ impl Packer {
         let device = fitting.map_or_else(|| Device::new(&renderer.gl, size), Ok)?;
         let device = self.device.insert(device);
         for (index, spec) in specs.iter().enumerate() {
-            let Some(target) =
-                unless_failed(renderer.draw_within_budget(exercise, pipeline, &spec.setup, size))?
+            let Some(target) = unless_failed(renderer.draw_within_budget(
+                &mut History::default(),
+                exercise,
+                pipeline,
+                &spec.setup,
+                size,
+            ))?
             else {
                 return Ok(None);
             };
@@ -113,7 +118,8 @@ impl Device {
         target.colors[0].bind(0);
         target.signals.as_ref().unwrap_or(&target.colors[0]).bind(1);
         self.program.bind();
-        self.words.record(index, || self.triangle.draw(&[], false))
+        self.words
+            .record(index, || self.triangle.draw(&[], false, 1))
     }
 }
 

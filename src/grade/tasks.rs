@@ -165,16 +165,17 @@ impl Grader {
         exercise: &Exercise,
         work: &Submission,
         pass: usize,
-        seed: u64,
+        specs: &[FrameSpec],
     ) -> Result<(Rc<Scene>, Option<Rc<Visibility>>)> {
-        let specs = FrameSpec::all(exercise, seed);
         // A later pass reads what the student's own earlier ones drew.
         let kept = self
             .tasks
             .kept
-            .get(&key(exercise, &specs)?)
+            .get(&key(exercise, specs)?)
             .map(|prepared| &prepared.tasks[0]);
-        if let Some(task) = kept.filter(|task| task.scene.pass == pass) {
+        if let Some(task) = kept.filter(|task| {
+            task.scene.pass == pass && task.scene.uses == 1 && !exercise.has_feedback()
+        }) {
             return Ok((task.scene.clone(), Some(task.visibility.clone())));
         }
         let resources = self
@@ -183,7 +184,7 @@ impl Grader {
             .entry(exercise.name.clone())
             .or_default();
         Ok((
-            scene(&mut self.answers, exercise, work, pass, &specs, resources)?,
+            scene(&mut self.answers, exercise, work, pass, specs, resources)?,
             None,
         ))
     }
@@ -230,7 +231,7 @@ fn scene(
         &mut answers.renderer,
         exercise,
         work,
-        pass,
+        &Vec::from_iter(exercise.uses_of(pass)),
         &setups,
         specs[0].size,
         resources.clone(),

@@ -10,8 +10,10 @@ use glam::Vec4;
 use super::loading::{load_mesh, load_texture, material_texture, oriented};
 use super::plan::{ImageDescriptor, MeshDescriptor};
 use crate::course::{Files, MeshSource, Stream};
-use crate::gl::{Gl, Mesh, Sampling, Texels, Texture};
-use crate::scene::{self, Bounds, Filter, Model, Sampler, TextureData, Vertex, Wrap};
+use crate::gl::{Gl, Mesh, SamplerObject, Sampling, Texels, Texture};
+use crate::scene::{
+    self, Bounds, Filter, Generated, Model, Sampler, TextureData, TextureKind, Vertex, Wrap,
+};
 
 pub(super) struct Assets {
     gl: Gl,
@@ -21,8 +23,9 @@ pub(super) struct Assets {
     /// One at a time, since they can be huge.
     users_model: Option<(MeshDescriptor, Rc<Uploaded>)>,
     pub white: Rc<Texture>,
-    pub black: Rc<Texture>,
-    pub black_cube: Texture,
+    /// One of each kind.
+    pub blacks: [Rc<Texture>; 3],
+    samplers: Vec<(Sampling, Rc<SamplerObject>)>,
 }
 
 pub(super) struct Uploaded {
@@ -39,18 +42,40 @@ pub(super) struct Part {
 
 impl Assets {
     pub fn new(gl: &Gl) -> Result<Assets> {
-        let plain = |texel: [u8; 4]| upload_texture(gl, &TextureData::plain(texel));
-        let faces = [([1, 1], Texels::Bytes([[0, 0, 0, 255]; 6].as_flattened()))];
+        let black = |kind| {
+            let levels = vec![Generated::Black.level(kind)];
+            upload_texture(
+                gl,
+                &TextureData {
+                    kind,
+                    levels,
+                    sampler: Sampler::SMOOTH,
+                },
+            )
+        };
         Ok(Assets {
             gl: gl.clone(),
             models: HashMap::new(),
             textures: HashMap::new(),
             users_model: None,
 
-            black_cube: Texture::new(gl, true, &faces, sampling(Sampler::SMOOTH))?,
-            white: plain([255; 4])?,
-            black: plain([0, 0, 0, 255])?,
+            white: upload_texture(gl, &TextureData::plain([255; 4]))?,
+            blacks: [
+                black(TextureKind::Flat)?,
+                black(TextureKind::Cube)?,
+                black(TextureKind::Volume)?,
+            ],
+            samplers: Vec::new(),
         })
+    }
+
+    pub fn sampler(&mut self, sampling: Sampling) -> Result<Rc<SamplerObject>> {
+        if let Some((_, known)) = self.samplers.iter().find(|(known, _)| *known == sampling) {
+            return Ok(known.clone());
+        }
+        let sampler = Rc::new(SamplerObject::new(&self.gl, sampling)?);
+        self.samplers.push((sampling, sampler.clone()));
+        Ok(sampler)
     }
 
     pub fn model(&mut self, files: &Files, mesh: &MeshDescriptor) -> Result<Rc<Uploaded>> {
@@ -64,18 +89,18 @@ impl Assets {
         if !self.models.contains_key(&key) {
             let model = load_mesh(files, mesh)?;
             self.models
-                .insert(key.clone(), upload_model(&self.gl, model, mesh)?);
+                .insert(key.clone(), upload_model(&self.gl, model, &key)?);
         }
         let own = self.models[&key].clone();
-        let Some(path) = &mesh.replacement else {
+        let Some(replacement) = &mesh.replacement else {
             return Ok(own);
         };
-        key.replacement = Some(path.clone());
+        key.replacement = Some(replacement.clone());
         let uploaded = match self.users_model.take().filter(|(loaded, _)| *loaded == key) {
             Some((_, uploaded)) => uploaded,
             None => {
-                let mut model = Model::open(path)?;
-                model.fit(own.bounds);
+                let mut model = Model::open(&replacement.path)?;
+                model.fit(replacement.bounds(own.bounds));
                 upload_model(&self.gl, oriented(model, mesh.v_from_top), mesh)?
             }
         };
@@ -84,6 +109,10 @@ impl Assets {
     }
 
     pub fn texture(&mut self, files: &Files, image: &ImageDescriptor) -> Result<Rc<Texture>> {
+        // A keyboard has too many states to keep.
+        if let Some(Generated::Keyboard(_)) = image.file.generated {
+            return upload_texture(&self.gl, &load_texture(files, image)?);
+        }
         let mut key = image.clone();
         key.file
             .levels
@@ -102,13 +131,22 @@ fn upload_model(gl: &Gl, model: Model, mesh: &MeshDescriptor) -> Result<Rc<Uploa
     let mut textures = HashMap::new();
     let mut parts = Vec::new();
     for part in &model.parts {
-        let key = part.texture.as_ref().map(std::sync::Arc::as_ptr);
+        let Sampler { filter, wrap, .. } = part.sampler.sampler;
+        let key = (
+            part.texture.as_ref().map(std::sync::Arc::as_ptr),
+            filter,
+            wrap,
+            part.sampler.has_mipmaps,
+        );
         if let Some(image) = part
             .texture
             .as_ref()
             .filter(|_| !textures.contains_key(&key))
         {
-            textures.insert(key, upload_texture(gl, &material_texture(image, mesh))?);
+            textures.insert(
+                key,
+                upload_texture(gl, &material_texture(image, part.sampler, mesh))?,
+            );
         }
         let vertices: Vec<_> = part.vertices.iter().map(uploaded).collect();
         let mesh = Mesh::new(gl, &vertices, &part.indices)?;
@@ -164,7 +202,7 @@ fn upload_texture(gl: &Gl, texture: &TextureData) -> Result<Rc<Texture>> {
     });
     Texture::new(
         gl,
-        texture.is_cube,
+        [glow::TEXTURE_2D, glow::TEXTURE_CUBE_MAP, glow::TEXTURE_3D][texture.kind as usize],
         &levels.collect::<Vec<_>>(),
         sampling(texture.sampler),
     )
@@ -184,12 +222,13 @@ pub(super) fn sampling(
         } else {
             glow::NEAREST
         },
-        wrap: match wrap {
+        wrap: wrap.map(|wrap| match wrap {
             Wrap::Repeat => glow::REPEAT,
             Wrap::Mirror => glow::MIRRORED_REPEAT,
             Wrap::Clamp => glow::CLAMP_TO_EDGE,
             Wrap::Border => glow::CLAMP_TO_BORDER,
-        },
+        }),
         border,
+        ..Sampling::EXACT
     }
 }

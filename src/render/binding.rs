@@ -4,18 +4,17 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::assets::{Assets, Part};
+use super::assets::{Assets, Part, sampling};
 use super::inputs::{Source, UniformInput};
 use super::pipeline::LinkedProgram;
 use super::plan::{DrawPlan, TextureSource, Value};
 use super::renderer::Progress;
-use crate::gl::{Numbers, Texture};
+use crate::gl::{Numbers, SamplerObject, Sampling, Texture};
 
 enum Bound<'a> {
+    Nothing,
     Loaded(Rc<Texture>),
-    Lent(&'a Texture),
-    /// With whether the sampler compares.
-    Depth(&'a Texture, bool),
+    Lent(&'a Texture, Option<Rc<SamplerObject>>),
 }
 
 /// Every sampler is bound on every draw, so none can read what an earlier submission left.
@@ -42,14 +41,15 @@ pub(super) fn bind(
         textures.push(texture(assets, frame, input, draw, part)?);
     }
     for (unit, texture) in (0..).zip(&textures) {
-        assets.black_cube.bind(unit);
+        // The sampler may be of another kind than its texture.
+        assets.blacks.iter().for_each(|black| black.bind(unit));
         match texture {
-            Bound::Loaded(texture) => {
-                assets.black.bind(unit);
+            Bound::Nothing => {}
+            Bound::Loaded(texture) => texture.bind(unit),
+            Bound::Lent(texture, sampler) => {
                 texture.bind(unit);
+                sampler.iter().for_each(|sampler| sampler.bind(unit));
             }
-            Bound::Lent(texture) => texture.bind(unit),
-            Bound::Depth(texture, compares) => texture.bind_depth(unit, *compares),
         }
     }
     program.program.bind();
@@ -67,20 +67,30 @@ fn texture<'a>(
         (Source::Named(name), _) if let Some(Value::Texture(source)) = draw.values.get(name) => {
             source
         }
-        (Source::Control, Some(control)) => return Ok(Bound::Lent(control)),
-        _ => return Ok(Bound::Loaded(assets.black.clone())),
+        (Source::Control, Some(control)) => return Ok(Bound::Lent(control, None)),
+        _ => return Ok(Bound::Nothing),
     };
     Ok(match *source {
         TextureSource::Image(ref image) => Bound::Loaded(assets.texture(frame.plan.files, image)?),
         TextureSource::Material => {
             Bound::Loaded(part.texture.as_ref().unwrap_or(&assets.white).clone())
         }
-        TextureSource::Target {
-            pass,
-            color: Some(index),
-        } => Bound::Lent(&frame.targets[pass].colors[index]),
-        TextureSource::Target { pass, color: None } => {
-            Bound::Depth(&frame.targets[pass].depth, input.compares)
+        TextureSource::Target(read) => {
+            let target = &(if read.is_previous {
+                frame.previous
+            } else {
+                &frame.targets
+            })[read.pass];
+            let texture = match read.color {
+                Some(index) => target.sampled(index, read.is_cube, read.has_mipmaps)?,
+                None => &target.depth,
+            };
+            let sampling = Sampling {
+                has_mipmaps: read.has_mipmaps,
+                compares: input.compares && read.color.is_none(),
+                ..sampling(read.sampler)
+            };
+            Bound::Lent(texture, Some(assets.sampler(sampling)?))
         }
     })
 }

@@ -1,10 +1,10 @@
 //! Finds the uniforms and attributes that a stage uses and the exercise does not supply as declared.
 
 use super::inputs::{Source, UniformInput, goes_by_number};
-use super::plan::earlier_target;
-use crate::course::{Binding, Exercise, Uniform};
+
+use crate::course::{Binding, Exercise, TargetRead, Uniform};
 use crate::shader::spirv::{UniformLeaf, Variable};
-use crate::shader::{CheckedStage, Stage, unmangle};
+use crate::shader::{CheckedStage, Stage, instead_of, unmangle};
 use crate::verdict::{Finding, Kind, nearest};
 
 /// A message, and help.
@@ -41,7 +41,11 @@ pub(super) fn check(exercise: &Exercise, stage: &CheckedStage, pass: usize) -> V
             // A push constant has no binding, and no exercise can supply one.
             None if variable.has_default
                 || variable.is_block && goes_by_number(exercise, stage) => {}
-            None => add(variable, leaf.member(), uniform(exercise, &leaf, &source)),
+            None => add(
+                variable,
+                leaf.member(),
+                uniform(exercise, pass, &leaf, &source),
+            ),
         }
     }
     findings.sort_by_key(|finding| finding.line);
@@ -58,12 +62,17 @@ pub(super) fn unfilled_targets(
         let Source::Named(name) = source else {
             return None;
         };
-        let declared = exercise.uniform(&name)?;
+        let declared = exercise.uniform_of(Some(&exercise.passes[pass]), &name)?;
         let set = exercise.passes[pass]
             .set
             .get(&name)
             .and_then(|setting| declared.with(setting).ok());
-        let Uniform::Target(target) = set.as_ref().unwrap_or(declared) else {
+        let Uniform::Target(TargetRead {
+            name: target,
+            is_previous: false,
+            ..
+        }) = set.as_ref().unwrap_or(declared)
+        else {
             return None;
         };
         let writer = match exercise.passes[pass].target(target).is_some() {
@@ -76,9 +85,11 @@ pub(super) fn unfilled_targets(
         );
         let finding =
             stage.finding_at_name(Kind::Interface, variable.line, leaf.member(), &message);
-        earlier_target(exercise, target, pass)
-            .is_none()
-            .then(|| finding.with_help("a pass can read only the targets of those before it"))
+        let help = "a pass can read only the targets of those before it, and any as `previous`, from the frame before";
+        exercise
+            .writer_of(target)
+            .is_none_or(|writer| writer >= pass)
+            .then(|| finding.with_help(help))
     };
     uniform_reads(exercise, stage).filter_map(finding).collect()
 }
@@ -135,16 +146,16 @@ fn uniform_reads<'s>(
     })
 }
 
-fn uniform(exercise: &Exercise, leaf: &UniformLeaf, source: &Source) -> Option<Fault> {
+fn uniform(exercise: &Exercise, pass: usize, leaf: &UniformLeaf, source: &Source) -> Option<Fault> {
     let (name, ty) = (unmangle(&leaf.name), leaf.ty.to_string());
     if let Source::Named(supplied) = source {
-        let types = match exercise.uniform(supplied)? {
+        let types = match exercise.uniform_of(Some(&exercise.passes[pass]), supplied)? {
             // Only a depth can be compared with.
             colors @ Uniform::Target(target)
                 if exercise.passes.iter().all(|pass| {
                     pass.depth
                         .as_ref()
-                        .is_none_or(|depth| depth.name != *target)
+                        .is_none_or(|depth| depth.name != target.name)
                 }) =>
             {
                 &colors.types()[..1]
@@ -157,6 +168,15 @@ fn uniform(exercise: &Exercise, leaf: &UniformLeaf, source: &Source) -> Option<F
         );
         return (!types.contains(&ty.as_str()))
             .then(|| (message, format!("write `uniform {} {supplied};`", types[0])));
+    }
+    if exercise.is_playground() {
+        let own =
+            "give it a value where it is declared, or use one of Shadertoy's, such as `iTime`"
+                .to_owned();
+        return Some((
+            format!("nothing supplies the uniform `{name}`, so it reads as zero"),
+            instead_of(&name).unwrap_or(own),
+        ));
     }
     let fitting = exercise
         .uniforms

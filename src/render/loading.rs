@@ -7,7 +7,9 @@ use image::{DynamicImage, GenericImage, Rgba32FImage, imageops};
 
 use super::plan::{ImageDescriptor, MeshDescriptor};
 use crate::course::{Files, MeshSource, TextureFormat};
-use crate::scene::{Image, Level, Model, Sampler, TextureData, Wrap, cube_direction};
+use crate::scene::{
+    Image, Level, Model, PartSampler, Sampler, TextureData, TextureKind, Wrap, cube_direction,
+};
 
 /// The exercise's own mesh, never a user's replacement.
 pub fn load_mesh(files: &Files, mesh: &MeshDescriptor) -> Result<Model> {
@@ -33,29 +35,45 @@ pub fn load_texture(
     files: &Files,
     ImageDescriptor { file, v_from_top }: &ImageDescriptor,
 ) -> Result<TextureData> {
-    files.texture_size(file)?;
+    let (size, is_cube) = (files.texture_size(file)?, file.kind == TextureKind::Cube);
     let level = |paths: &Vec<String>| {
         // OpenGL takes a cube's faces from the top.
         let read = |path: &String| {
             Ok(texels(
                 &files.image(path)?,
-                *v_from_top || file.is_cube,
+                *v_from_top || is_cube,
                 file.format,
             ))
         };
         let images = paths.iter().map(read).collect::<Result<Vec<_>>>()?;
-        if file.is_cube {
+        if is_cube {
             cube_level(images, file.format)
         } else {
-            Ok(Level::of(&images[0]))
+            Ok(Level {
+                size: if file.kind == TextureKind::Volume {
+                    size
+                } else {
+                    [images[0].width(), images[0].height()]
+                },
+                ..Level::of(&images[0])
+            })
         }
     };
     let mut texture = TextureData {
-        is_cube: file.is_cube,
-        levels: file.levels.iter().map(level).collect::<Result<_>>()?,
+        kind: file.kind,
+        levels: file
+            .levels
+            .iter()
+            .map(level)
+            .chain(
+                file.generated
+                    .iter()
+                    .map(|generated| Ok(generated.level(file.kind))),
+            )
+            .collect::<Result<_>>()?,
         sampler: Sampler {
             filter: file.filter,
-            wrap: if file.is_cube { Wrap::Clamp } else { file.wrap },
+            wrap: [if is_cube { Wrap::Clamp } else { file.wrap }; 2],
             border: [0.0; 4],
         },
     };
@@ -65,11 +83,24 @@ pub fn load_texture(
     Ok(texture)
 }
 
-pub fn material_texture(image: &Image, mesh: &MeshDescriptor) -> TextureData {
-    TextureData::flat(
+/// A course's own meshes are read plainly whatever their files ask, as packs hold frames of them.
+pub fn material_texture(image: &Image, asked: PartSampler, mesh: &MeshDescriptor) -> TextureData {
+    let PartSampler {
+        sampler,
+        has_mipmaps,
+    } = if mesh.replacement.is_some() {
+        asked
+    } else {
+        PartSampler::PLAIN
+    };
+    let mut texture = TextureData::flat(
         Level::of(&texels(image, mesh.v_from_top, mesh.format)),
-        Sampler::SMOOTH,
-    )
+        sampler,
+    );
+    if has_mipmaps {
+        texture.make_mipmaps();
+    }
+    texture
 }
 
 /// From six faces, a row of them, or a panorama whose middle is toward -z and whose top is +y.

@@ -39,10 +39,16 @@ impl LoweredPasses {
                 .passes
                 .push(LoweredPass::new(exercise, number, &stages)?);
             for stage in stages.iter().filter(|_| pass.is_students()) {
-                lowered.warnings.extend(stage.warnings.iter().cloned());
-                lowered
+                // Two passes may run one file.
+                let all = stage
                     .warnings
-                    .extend(interface::check(exercise, stage, number));
+                    .iter()
+                    .cloned()
+                    .chain(interface::check(exercise, stage, number));
+                let new: Vec<_> = all
+                    .filter(|warning| !lowered.warnings.contains(warning))
+                    .collect();
+                lowered.warnings.extend(new);
             }
         }
         Ok(lowered)
@@ -75,6 +81,14 @@ impl LoweredPasses {
         Ok(lowered)
     }
 
+    /// The exercise's names for the uniforms that each pass reads, with the index of that pass.
+    pub fn reads(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.passes.iter().enumerate().flat_map(|(number, pass)| {
+            let inputs = pass.program.inputs.uniforms.iter();
+            inputs.filter_map(move |input| Some((number, input.source.name()?)))
+        })
+    }
+
     /// Whether a fragment stage has a loop, and so may take very long over a frame.
     pub fn has_loops(&self) -> bool {
         self.passes
@@ -93,7 +107,8 @@ impl LoweredPass {
         let targets = exercise.passes[number].targets.len() as u32;
         let purpose = Purpose {
             targets: targets.max(1),
-            is_picture: exercise.passes[number].draws_picture(),
+            is_picture: exercise.passes[number].draws_picture()
+                && !exercise.passes[number].blends(),
         };
         let program = BoundProgram::new(exercise, number, stages, purpose)?;
         let signal_only = Purpose {

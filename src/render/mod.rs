@@ -8,7 +8,9 @@ mod assets;
 mod binding;
 #[cfg(test)]
 mod builtin_tests;
+mod history;
 mod inputs;
+mod inspection;
 mod interface;
 mod loading;
 mod lowered;
@@ -17,16 +19,19 @@ mod plan;
 #[cfg(test)]
 mod properties;
 mod renderer;
+mod replacement;
 mod stages;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod transforms;
 
+pub use history::History;
 pub use inputs::{Source, UniformInput};
+pub use inspection::{Inspection, TargetsRead, pixel_in};
 pub use loading::{encode_srgb, load_mesh, load_texture, material_texture};
 pub use lowered::LoweredPasses;
 pub use pipeline::Pipeline;
 pub use plan::{DrawPlan, ImageDescriptor, MeshDescriptor, TextureSource, Value, plan};
-pub use renderer::{Inspection, Rendered, Renderer};
+pub use renderer::{Rendered, Renderer};
 pub use stages::read_stages;

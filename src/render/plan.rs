@@ -1,15 +1,16 @@
 //! What one frame draws, as plain data: no OpenGL, and no shader.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use glam::Mat4;
 
+use super::replacement::Replacement;
 use super::transforms::Transforms;
 use crate::course::{
-    Draw, Exercise, Files, MeshSource, Object, Setup, Target, TextureFile, TextureFormat, Uniform,
+    Draw, Exercise, Files, MeshSource, Object, Setup, Target, TargetRead, TextureFile,
+    TextureFormat, Uniform,
 };
-use crate::scene::Sampler;
+use crate::scene::{Generated, Sampler};
 
 pub struct FramePlan<'e> {
     /// Where the meshes and images are.
@@ -24,12 +25,15 @@ pub struct PassPlan {
     /// How its depth is sampled, if that is a target.
     pub depth: Option<Sampler>,
     pub depth_test: bool,
+    /// The earlier pass whose depths it starts with.
+    pub depth_from: Option<usize>,
     pub draws: Vec<DrawPlan>,
 }
 
 /// Each part of the mesh is drawn with these values.
 pub struct DrawPlan {
     pub mesh: MeshDescriptor,
+    pub instances: u32,
     /// By the uniform's name in the exercise.
     pub values: BTreeMap<String, Value>,
 }
@@ -38,7 +42,7 @@ pub struct DrawPlan {
 pub struct MeshDescriptor {
     pub source: MeshSource,
     /// A user's model, to be fitted into the place of the source's.
-    pub replacement: Option<PathBuf>,
+    pub replacement: Option<Replacement>,
     pub v_from_top: bool,
     /// That of its materials' images.
     pub format: TextureFormat,
@@ -62,14 +66,21 @@ pub enum Value {
 #[derive(Clone, Debug, PartialEq)]
 pub enum TextureSource {
     Image(ImageDescriptor),
-    /// An attachment of an earlier pass.
-    Target {
-        pass: usize,
-        /// None for the depth.
-        color: Option<usize>,
-    },
+    Target(Attachment),
     /// That of the part being drawn, or white.
     Material,
+}
+
+/// A target of an earlier pass, or of any pass of the frame before, and how it is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attachment {
+    pub pass: usize,
+    /// None for the depth.
+    pub color: Option<usize>,
+    pub is_previous: bool,
+    pub sampler: Sampler,
+    pub has_mipmaps: bool,
+    pub is_cube: bool,
 }
 
 pub fn plan<'e>(exercise: &'e Exercise, setup: &Setup, size: [u32; 2]) -> FramePlan<'e> {
@@ -84,14 +95,21 @@ pub fn plan<'e>(exercise: &'e Exercise, setup: &Setup, size: [u32; 2]) -> FrameP
             .take(shown)
             .filter(is_drawn)
             .filter_map(|&index| exercise.objects.get(index));
-        let picture = || vec![cleared_to([red, green, blue, 1.0])];
+        let picture = pass
+            .targets
+            .is_empty()
+            .then(|| cleared_to([red, green, blue, 1.0]));
+        let blended = |target: &Target| Target {
+            blend: target.blend.or(pass.blend),
+            ..target.clone()
+        };
         PassPlan {
             size: pass.size(size),
-            colors: if pass.targets.is_empty() {
-                picture()
-            } else {
-                pass.targets.clone()
-            },
+            colors: pass.targets.iter().chain(&picture).map(blended).collect(),
+            depth_from: pass
+                .depth_from
+                .as_ref()
+                .and_then(|name| exercise.writer_of(name)),
             depth: pass.depth.as_ref().map(|depth| depth.sampler),
             depth_test: pass.draw == Draw::Objects,
             draws: match pass.draw {
@@ -113,18 +131,23 @@ pub(super) fn cleared_to(color: [f32; 4]) -> Target {
     target
 }
 
-/// The attachment that holds a target, if a pass before `reader` fills it.
-pub(super) fn earlier_target(
-    exercise: &Exercise,
-    name: &str,
-    reader: usize,
-) -> Option<TextureSource> {
-    let mut earlier = exercise.passes[..reader].iter().enumerate();
-    earlier.find_map(|(pass, each)| {
-        Some(TextureSource::Target {
-            pass,
-            color: each.target(name)?.1,
-        })
+/// None if the pass of the index `reader` comes too early for it.
+fn attachment(exercise: &Exercise, read: &TargetRead, reader: usize) -> Option<Attachment> {
+    let pass = exercise
+        .writer_of(&read.name)
+        .filter(|writer| read.is_previous || *writer < reader)?;
+    let (target, color) = exercise.passes[pass].target(&read.name)?;
+    Some(Attachment {
+        pass,
+        color,
+        is_previous: read.is_previous,
+        sampler: Sampler {
+            filter: read.filter.unwrap_or(target.sampler.filter),
+            wrap: read.wrap.map_or(target.sampler.wrap, |wrap| [wrap; 2]),
+            ..target.sampler
+        },
+        has_mipmaps: read.has_mipmaps,
+        is_cube: read.is_cube,
     })
 }
 
@@ -144,22 +167,25 @@ fn draw(
     });
     let size_of = |name: &str| match uniform(name)? {
         Uniform::Texture(file) => exercise.files.texture_size(&file).ok(),
-        Uniform::Target(name) => Some(
-            exercise
-                .passes
-                .iter()
-                .find(|pass| pass.target(&name).is_some())?
-                .size(size),
-        ),
+        Uniform::Target(read) => {
+            let [width, height] = exercise.passes[exercise.writer_of(&read.name)?].size(size);
+            Some([width, if read.is_cube { width } else { height }])
+        }
         _ => None,
     };
     let numbers = |matrix: Mat4| Value::Numbers(matrix.to_cols_array());
     let value = |name: &str| {
         Some(match uniform(name)? {
-            Uniform::Texture(file) => {
+            Uniform::Texture(mut file) => {
+                if let Some(Generated::Keyboard(keys)) = &mut file.generated {
+                    keys.clone_from(&setup.keys);
+                }
+                let v_from_top = v_from_top != file.is_flipped;
                 Value::Texture(TextureSource::Image(ImageDescriptor { file, v_from_top }))
             }
-            Uniform::Target(target) => Value::Texture(earlier_target(exercise, &target, pass)?),
+            Uniform::Target(read) => {
+                Value::Texture(TextureSource::Target(attachment(exercise, &read, pass)?))
+            }
             Uniform::MaterialTexture => Value::Texture(TextureSource::Material),
             Uniform::MaterialColor => Value::MaterialColor,
             Uniform::SizeOf(other) => {
@@ -177,9 +203,10 @@ fn draw(
         })
     };
     DrawPlan {
+        instances: object.map_or(1, |object| object.instances),
         mesh: MeshDescriptor {
             source: object.map_or(MeshSource::Screen, |object| object.mesh.clone()),
-            replacement: object.and(setup.mesh.clone()),
+            replacement: object.and_then(|object| Replacement::new(exercise, setup, object, size)),
             v_from_top: v_from_top && object.is_some(),
             format: if exercise.srgb {
                 TextureFormat::Srgb

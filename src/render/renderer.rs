@@ -2,18 +2,16 @@
 
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::assets::Assets;
 use super::binding::bind;
-use super::pipeline::LinkedProgram;
-use super::plan::{FramePlan, PassPlan, cleared_to};
+use super::pipeline::{LinkedProgram, PassPrograms};
+use super::plan::{FramePlan, PassPlan};
 use super::targets::{self, Targets};
-use super::{Pipeline, plan};
-use crate::course::{Exercise, Setup, TargetFormat};
-use crate::gl::{Capture, Gl, Layout, Mesh, Pixels, Sampling, Target, Texels, Texture};
-use crate::scene::{self, Level, TextureData};
-use crate::shader::{Signal, Submission};
+use super::{History, Pipeline, plan};
+use crate::course::{Exercise, Setup};
+use crate::gl::{Capture, DrawState, Gl, Layout, Mesh, Pixels, Target, Texture};
 use crate::verdict::WorkResult;
 
 /// The side of the frame that a shader with loops draws first. At full size an endless loop would
@@ -23,7 +21,7 @@ const TRIAL_SIDE: u32 = 24;
 pub struct Renderer {
     pub gl: Gl,
     assets: Assets,
-    targets: Targets,
+    pub(super) targets: Targets,
 }
 
 /// The last pass's target, read back.
@@ -34,15 +32,14 @@ pub struct Rendered {
     pub signals: Vec<f32>,
 }
 
-/// The inputs of a draw that reports values.
-#[derive(Clone, Copy)]
-pub struct Inspection<'a> {
-    /// What `sg_control` holds.
-    pub control: &'a Pixels,
-    /// What a pixel holds where nothing is drawn.
-    pub clear: [f32; 4],
-    /// (x, y, width, height) from the bottom left: the only part that is drawn and read.
-    pub crop: Option<[u32; 4]>,
+/// The stages whose loops are held to their budget.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Checks {
+    None,
+    Fragments,
+    /// The very last stage's signals are left to the caller.
+    AllButLast,
+    All,
 }
 
 /// A frame that is being drawn.
@@ -51,14 +48,17 @@ pub(super) struct Progress<'a> {
     pub control: Option<Texture>,
     /// One for each pass drawn so far.
     pub targets: Vec<Rc<Target>>,
+    /// Those of the frame before.
+    pub previous: &'a [Rc<Target>],
 }
 
 impl<'a> Progress<'a> {
-    fn new(plan: FramePlan<'a>) -> Progress<'a> {
+    pub fn new(plan: FramePlan<'a>, previous: &'a [Rc<Target>]) -> Progress<'a> {
         Progress {
             plan,
             control: None,
             targets: Vec::new(),
+            previous,
         }
     }
 
@@ -76,7 +76,7 @@ impl Renderer {
         })
     }
 
-    /// Draws every pass, and gives their targets, which are reused once dropped.
+    /// Draws every pass once, with no frame before it, and gives their targets, which are reused once dropped.
     pub fn draw(
         &mut self,
         exercise: &Exercise,
@@ -84,41 +84,12 @@ impl Renderer {
         setup: &Setup,
         size: [u32; 2],
     ) -> Result<Vec<Rc<Target>>> {
-        let mut frame = Progress::new(plan(exercise, setup, size));
-        for pass in &pipeline.passes {
-            self.draw_next(&mut frame, &pass.program, None)?;
-        }
-        Ok(frame.targets)
-    }
-
-    /// For each setup, the targets of every pass before the one of this number: its colours, and
-    /// then its depth if that is one.
-    pub fn earlier_targets(
-        &mut self,
-        exercise: &Exercise,
-        work: &Submission,
-        passes: usize,
-        setups: &[Setup],
-        size: [u32; 2],
-    ) -> Result<Vec<Vec<Vec<TextureData>>>> {
-        if passes == 0 {
-            return Ok(setups.iter().map(|_| Vec::new()).collect());
-        }
-        let (_, pipeline) = Pipeline::build(&self.gl, exercise, work)?;
-        let read = |setup| {
-            let mut frame = Progress::new(plan(exercise, setup, size));
-            for pass in &pipeline.passes[..passes] {
-                self.draw_next(&mut frame, &pass.program, None)?;
-            }
-            Ok(frame
-                .plan
-                .passes
-                .iter()
-                .zip(&frame.targets)
-                .map(|(pass, target)| read_textures(pass, target))
-                .collect())
-        };
-        setups.iter().map(read).collect()
+        Ok(self.draw_alone(
+            exercise,
+            plan(exercise, setup, size),
+            pipeline,
+            Checks::None,
+        )?)
     }
 
     /// Draws the picture and reads it back, unless a loop in any stage uses up its budget.
@@ -129,7 +100,19 @@ impl Renderer {
         setup: &Setup,
         size: [u32; 2],
     ) -> WorkResult<Rendered> {
-        let target = self.draw_within_budget(exercise, pipeline, setup, size)?;
+        self.picture_after(&mut History::default(), exercise, pipeline, setup, size)
+    }
+
+    /// The same, going on from the frames that are drawn already.
+    pub fn picture_after(
+        &mut self,
+        history: &mut History,
+        exercise: &Exercise,
+        pipeline: &Pipeline,
+        setup: &Setup,
+        size: [u32; 2],
+    ) -> WorkResult<Rendered> {
+        let target = self.draw_within_budget(history, exercise, pipeline, setup, size)?;
         let signals = target.read_signals(target.whole());
         for last in pipeline.passes.last().iter() {
             last.program.check_budget(signals.iter().copied())?;
@@ -143,68 +126,39 @@ impl Renderer {
     /// The same without reading anything of the last target, whose signals are left to the caller.
     pub fn draw_within_budget(
         &mut self,
+        history: &mut History,
         exercise: &Exercise,
         pipeline: &Pipeline,
         setup: &Setup,
         size: [u32; 2],
     ) -> WorkResult<Rc<Target>> {
-        if pipeline.has_loops {
-            let mut trial = plan(exercise, setup, [TRIAL_SIDE; 2]);
-            trial
-                .passes
-                .iter_mut()
-                .for_each(|pass| pass.size = pass.size.map(|side| side.min(TRIAL_SIDE)));
-            self.draw_checking(trial, pipeline, true)?;
-        }
-        self.draw_checking(plan(exercise, setup, size), pipeline, false)
-    }
-
-    /// Runs a pipeline from [`LoweredPasses::reporting`](super::LoweredPasses::reporting). A fragment
-    /// stage gives a frame, with NaN where its budget ran out. Another gives one row, with a value for
-    /// each invocation for each object in turn. The frame has this `size`, whatever its pass's own.
-    pub fn inspect(
-        &mut self,
-        exercise: &Exercise,
-        pipeline: &Pipeline,
-        setup: &Setup,
-        size: [u32; 2],
-        inspection: Inspection,
-    ) -> Result<Pixels> {
-        let mut frame = Progress::new(plan(exercise, setup, size));
-        let floats = Texels::Floats(inspection.control.values.as_flattened());
-        frame.control = Some(Texture::new(
-            &self.gl,
-            false,
-            &[(inspection.control.size, floats)],
-            Sampling::EXACT,
-        )?);
-        let last = pipeline.passes.len() - 1;
-        for pass in &pipeline.passes[..last] {
-            self.draw_next(&mut frame, &pass.program, None)?;
-        }
-        let (program, pass) = (&pipeline.passes[last].program, &mut frame.plan.passes[last]);
-        (pass.size, pass.colors) = (size, vec![cleared_to(inspection.clear)]);
-        if let Some(what) = program.capture {
-            let values = self.capture(&frame, program, what)?;
-            return Ok(Pixels {
-                size: [values.len() as u32, 1],
-                values,
-            });
-        }
-        let target = self.draw_next(&mut frame, program, inspection.crop)?;
-        let part = inspection.crop.unwrap_or(target.whole());
-        let mut pixels = target.read_part(0, part);
-        for (pixel, signal) in pixels.values.iter_mut().zip(target.read_signals(part)) {
-            if let Signal::Exhausted(_) = signal.into() {
-                *pixel = [f32::NAN; 4];
+        if pipeline.has_loops && history.frames == 0 {
+            let first = if exercise.has_feedback() {
+                &setup.first_frame()
+            } else {
+                setup
+            };
+            let mut trial = plan(exercise, first, [TRIAL_SIDE; 2]);
+            for pass in &mut trial.passes {
+                pass.size = pass.size.map(|side| side.min(TRIAL_SIDE));
             }
+            self.draw_alone(exercise, trial, pipeline, Checks::Fragments)?;
         }
-        Ok(pixels)
+        self.catch_up(history, exercise, pipeline, setup, size)?;
+        let mut frame = Progress::new(plan(exercise, setup, size), &history.previous);
+        self.draw_passes(&mut frame, &pipeline.passes, Checks::AllButLast)?;
+        history.latest = frame.targets;
+        Ok(history.latest[pipeline.passes.len() - 1].clone())
     }
 
     /// Loads the models of a setup, and gives their warnings.
-    pub fn load(&mut self, exercise: &Exercise, setup: &Setup) -> Result<Vec<String>> {
-        let (plan, mut warnings) = (plan(exercise, setup, [1, 1]), Vec::new());
+    pub fn load(
+        &mut self,
+        exercise: &Exercise,
+        setup: &Setup,
+        size: [u32; 2],
+    ) -> Result<Vec<String>> {
+        let (plan, mut warnings) = (plan(exercise, setup, size), Vec::new());
         for draw in plan.passes.iter().flat_map(|pass| &pass.draws) {
             warnings.extend(self.assets.model(plan.files, &draw.mesh)?.warnings.clone());
         }
@@ -212,43 +166,55 @@ impl Renderer {
         Ok(warnings)
     }
 
-    /// A trial checks every fragment stage. The whole frame checks every stage but the very last.
-    fn draw_checking(
+    fn draw_alone(
         &mut self,
+        exercise: &Exercise,
         plan: FramePlan,
         pipeline: &Pipeline,
-        is_trial: bool,
-    ) -> WorkResult<Rc<Target>> {
-        let mut frame = Progress::new(plan);
-        for (number, pass) in (1..).zip(&pipeline.passes) {
-            for check in &pass.loop_checks {
+        checks: Checks,
+    ) -> WorkResult<Vec<Rc<Target>>> {
+        let previous = self.cleared(&plan.passes[..exercise.fed_back_passes()])?;
+        let mut frame = Progress::new(plan, &previous);
+        self.draw_passes(&mut frame, &pipeline.passes, checks)?;
+        Ok(frame.targets)
+    }
+
+    /// `passes` start with the first.
+    pub(super) fn draw_passes(
+        &mut self,
+        frame: &mut Progress,
+        passes: &[PassPrograms],
+        checks: Checks,
+    ) -> WorkResult<()> {
+        for (number, pass) in (1..).zip(passes) {
+            for check in pass.loop_checks.iter().filter(|_| checks != Checks::None) {
                 match check.capture {
                     None => {
                         let layout = Layout {
                             colors: Vec::new(),
                             ..targets::layout(frame.next_pass(), true)
                         };
-                        let target = self.draw_into(&frame, check, layout, None)?;
+                        let target = self.draw_into(frame, check, layout, None)?;
                         check.check_budget(target.read_signals(target.whole()))?;
                     }
-                    Some(_) if is_trial => {}
+                    Some(_) if checks == Checks::Fragments => {}
                     Some(what) => check.check_budget(
-                        self.capture(&frame, check, what)?
+                        self.capture(frame, check, what)?
                             .iter()
                             .map(|value| value[0]),
                     )?,
                 }
             }
-            let target = self.draw_next(&mut frame, &pass.program, None)?;
-            if is_trial || number < pipeline.passes.len() {
+            let target = self.draw_next(frame, &pass.program, None)?;
+            if checks != Checks::None && (checks != Checks::AllButLast || number < passes.len()) {
                 pass.program
                     .check_budget(target.read_signals(target.whole()))?;
             }
         }
-        Ok(frame.targets.swap_remove(pipeline.passes.len() - 1))
+        Ok(())
     }
 
-    fn draw_next(
+    pub(super) fn draw_next(
         &mut self,
         frame: &mut Progress,
         program: &LinkedProgram,
@@ -271,16 +237,28 @@ impl Renderer {
         layout: Layout,
         crop: Option<[u32; 4]>,
     ) -> Result<Rc<Target>> {
-        let target = self.targets.take(&self.gl, layout)?;
-        target.begin(frame.next_pass().depth_test, crop);
-        self.each_part(frame, program, &mut |mesh| {
-            mesh.draw(&program.attributes, program.tessellates);
+        let (target, pass) = (self.targets.take(&self.gl, layout)?, frame.next_pass());
+        let state = DrawState {
+            depth_test: pass.depth_test,
+            depth_from: pass.depth_from.map(|earlier| &*frame.targets[earlier]),
+            blends: targets::blends(pass),
+            crop,
+        };
+        let blends = state.blends.iter().any(Option::is_some);
+        ensure!(
+            !blends || self.gl.has_4_1(),
+            "blending needs OpenGL 4.1, and the driver is {}",
+            self.gl.renderer()
+        );
+        target.begin(&state);
+        self.each_part(frame, program, &mut |mesh, instances| {
+            mesh.draw(&program.attributes, program.tessellates, instances);
             Ok(())
         })?;
         self.gl.check("drawing").map(|()| target)
     }
 
-    fn capture(
+    pub(super) fn capture(
         &mut self,
         frame: &Progress,
         program: &LinkedProgram,
@@ -291,10 +269,17 @@ impl Renderer {
             size: [1, 1],
             ..targets::layout(frame.next_pass(), false)
         };
-        self.targets.take(&self.gl, layout)?.begin(false, None);
+        self.targets
+            .take(&self.gl, layout)?
+            .begin(&DrawState::default());
         let mut values = Vec::new();
-        self.each_part(frame, program, &mut |mesh| {
-            values.extend(mesh.capture(&program.attributes, program.tessellates, what)?);
+        self.each_part(frame, program, &mut |mesh, instances| {
+            values.extend(mesh.capture(
+                &program.attributes,
+                program.tessellates,
+                instances,
+                what,
+            )?);
             Ok(())
         })?;
         Ok(values)
@@ -304,54 +289,14 @@ impl Renderer {
         &mut self,
         frame: &Progress,
         program: &LinkedProgram,
-        run: &mut dyn FnMut(&Mesh) -> Result<()>,
+        run: &mut dyn FnMut(&Mesh, u32) -> Result<()>,
     ) -> Result<()> {
         for draw in &frame.next_pass().draws {
             for part in &self.assets.model(frame.plan.files, &draw.mesh)?.parts {
                 bind(&mut self.assets, frame, program, draw, part)?;
-                run(&part.mesh)?;
+                run(&part.mesh, draw.instances)?;
             }
         }
         Ok(())
     }
-}
-
-fn read_textures(pass: &PassPlan, target: &Target) -> Vec<TextureData> {
-    let texture = |texels, sampler| {
-        TextureData::flat(
-            Level {
-                size: pass.size,
-                texels,
-            },
-            sampler,
-        )
-    };
-    let colors = pass
-        .colors
-        .iter()
-        .enumerate()
-        .map(|(index, color)| match color.format {
-            TargetFormat::Rgba8 => texture(
-                scene::Texels::Bytes(target.read_bytes(index)),
-                color.sampler,
-            ),
-            _ => texture(
-                scene::Texels::Floats(target.read(index).values),
-                color.sampler,
-            ),
-        });
-    let depths = || {
-        target
-            .read_depth()
-            .values
-            .iter()
-            .map(|depth| [depth[0], 0.0, 0.0, 1.0])
-            .collect()
-    };
-    colors
-        .chain(
-            pass.depth
-                .map(|sampler| texture(scene::Texels::Floats(depths()), sampler)),
-        )
-        .collect()
 }

@@ -3,8 +3,10 @@
 use anyhow::anyhow;
 
 use super::interface;
-use crate::course::Exercise;
-use crate::shader::{CheckedStage, Context, Slot, SourceFile, Stage, Submission, check_varyings};
+use crate::course::{Exercise, PassKind, Uniform};
+use crate::shader::{
+    CheckedStage, Context, Shadertoy, Slot, SourceFile, Stage, Submission, check_varyings,
+};
 use crate::verdict::{Failure, WorkError, WorkResult};
 
 /// Those of the pass of this number, in pipeline order. Each expands `expression`. A fault in a pass
@@ -25,7 +27,7 @@ pub fn read_stages(
         );
         let count = pass.stages.get(&stage).map_or(1, Vec::len);
         for slot in (0..count).map(|part| Slot {
-            pass: number,
+            pass: exercise.first_use(number),
             stage,
             part,
         }) {
@@ -69,6 +71,7 @@ pub fn read_stages(
             host_includes: &given_includes,
             vulkan: pass.is_students() && !exercise.bindings.is_empty(),
             expression,
+            shadertoy: shadertoy(exercise, number),
         };
         match CheckedStage::read(&file, &context) {
             Ok(checked) => stages.push(checked),
@@ -90,5 +93,25 @@ pub fn read_stages(
         failure if failure.findings.is_empty() => Ok(stages),
         failure if pass.is_students() => Err(WorkError::Student(failure)),
         failure => Err(anyhow!("a given pass of {} is broken: {failure}", exercise.name).into()),
+    }
+}
+
+fn shadertoy(exercise: &Exercise, number: usize) -> Shadertoy {
+    let ty = |at| {
+        let uniform = exercise.uniform_of(Some(&exercise.passes[number]), &format!("iChannel{at}"));
+        uniform
+            .map(Uniform::types)
+            .map(|types| types[0])
+            .filter(|ty| ty.starts_with("sampler"))
+            .unwrap_or("sampler2D")
+    };
+    let wired = exercise
+        .wiring
+        .as_ref()
+        .and_then(|wiring| wiring.0.get(number));
+    Shadertoy {
+        channels: [0, 1, 2, 3].map(ty),
+        is_cube: wired.is_some_and(|pass| pass.kind == PassKind::Cube),
+        is_lone: exercise.is_playground(),
     }
 }

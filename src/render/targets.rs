@@ -6,10 +6,11 @@ use anyhow::Result;
 
 use super::assets::sampling;
 use super::plan::PassPlan;
-use crate::course::TargetFormat;
+use crate::course::{Factor, TargetFormat};
 use crate::gl::{Gl, Layout, Sampling, Target};
 
-const KEPT: usize = 6;
+/// Two frames of a Shadertoy project.
+const KEPT: usize = 12;
 
 /// The last used first.
 #[derive(Default)]
@@ -46,4 +47,24 @@ pub(super) fn layout(pass: &PassPlan, has_signals: bool) -> Layout {
         depth: pass.depth.map_or(Sampling::EXACT, sampling),
         has_signals,
     }
+}
+
+/// For each colour, in OpenGL's numbers.
+pub(super) fn blends(pass: &PassPlan) -> Vec<Option<[u32; 4]>> {
+    let number = |factor| match factor {
+        Factor::Zero => glow::ZERO,
+        Factor::One => glow::ONE,
+        Factor::SrcColor => glow::SRC_COLOR,
+        Factor::OneMinusSrcColor => glow::ONE_MINUS_SRC_COLOR,
+        Factor::SrcAlpha => glow::SRC_ALPHA,
+        Factor::OneMinusSrcAlpha => glow::ONE_MINUS_SRC_ALPHA,
+        Factor::DstColor => glow::DST_COLOR,
+        Factor::OneMinusDstColor => glow::ONE_MINUS_DST_COLOR,
+        Factor::DstAlpha => glow::DST_ALPHA,
+        Factor::OneMinusDstAlpha => glow::ONE_MINUS_DST_ALPHA,
+    };
+    pass.colors
+        .iter()
+        .map(|color| Some(color.blend?.0.map(number)))
+        .collect()
 }

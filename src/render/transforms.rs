@@ -4,14 +4,13 @@ use glam::{Mat4, Vec3, Vec4};
 
 use crate::course::{Exercise, Object, Setup, Space, Uniform};
 
-const FRAMES_PER_SECOND: f32 = 60.0;
-
 /// The spaces of one object under one camera, with the time and the size of the pass's targets.
 pub(super) struct Transforms {
     /// Model to world, world to view, view to clip.
     steps: [Mat4; 3],
     eye: Vec3,
     time: f32,
+    frame: f32,
     size: [u32; 2],
 }
 
@@ -47,6 +46,7 @@ impl Transforms {
             ],
             eye,
             time: setup.time,
+            frame: exercise.frame_number(setup),
             size,
         }
     }
@@ -82,7 +82,7 @@ impl Transforms {
             }
             Uniform::Eye(space) => from_world(space, self.eye.extend(1.0)),
             Uniform::Time => Vec4::X * self.time,
-            Uniform::Frame => Vec4::X * (self.time * FRAMES_PER_SECOND).floor(),
+            Uniform::Frame => Vec4::X * self.frame,
             Uniform::Resolution => Vec4::new(self.size[0] as f32, self.size[1] as f32, 1.0, 0.0),
 
             Uniform::Texture(_)

@@ -6,6 +6,7 @@ mod files;
 #[cfg(test)]
 mod fixtures;
 mod format;
+mod generated;
 mod gltf;
 mod image;
 mod material_images;
@@ -25,7 +26,9 @@ mod texture;
 pub use self::image::Image;
 pub use bounds::Bounds;
 pub use camera::Camera;
-pub use model::{Model, Part, Vertex};
+pub use generated::{Generated, Keys};
+pub use model::{Model, Part, PartSampler, Vertex};
 pub use texture::{
-    Filter, Level, Sampler, Texels, TextureData, Wrap, cube_direction, cube_face, cube_place,
+    Filter, Level, Sampler, Texels, TextureData, TextureKind, Wrap, cube_direction, cube_face,
+    cube_place,
 };

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3, Vec4};
 
 use super::format::{self, Format};
-use super::{Image, files, gltf, normals, obj, projection, tangents};
+use super::{Image, Sampler, files, gltf, normals, obj, projection, tangents};
 
 /// A file with a thousand missing textures says nothing new after the first few.
 const WARNINGS_SHOWN: usize = 20;
@@ -29,6 +29,29 @@ pub struct Part {
     pub indices: Vec<u32>,
     pub color: Vec4,
     pub texture: Option<Arc<Image>>,
+    pub sampler: PartSampler,
+}
+
+/// How a file asks for a part's texture to be read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PartSampler {
+    pub sampler: Sampler,
+    pub has_mipmaps: bool,
+}
+
+impl PartSampler {
+    pub const PLAIN: PartSampler = PartSampler {
+        sampler: Sampler::SMOOTH,
+        has_mipmaps: false,
+    };
+}
+
+/// Floats have too few digits for a small model far from the origin.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Placement {
+    AsWritten,
+    /// Moved there while its numbers still have all their digits.
+    NearOrigin,
 }
 
 /// One vertex, laid out as it is uploaded. The three directions are orthonormal.
@@ -53,23 +76,35 @@ impl Model {
     /// Reads OBJ, glTF or GLB, told apart by content. `sibling` reads a file that the model
     /// names, relative to the model's folder and with forward slashes.
     pub fn parse(bytes: &[u8], sibling: &dyn Fn(&str) -> Result<Vec<u8>>) -> Result<Model> {
+        Model::read(bytes, sibling, Placement::AsWritten)
+    }
+
+    fn read(bytes: &[u8], sibling: Sibling, placement: Placement) -> Result<Model> {
         let sibling = &|name: &str| {
             let bytes = sibling(name)?;
             format::refuse_lfs_pointer(&bytes)?;
             Ok(bytes)
         };
         let model = match format::detect(bytes)? {
-            Format::Obj(text) => obj::read(&text, sibling)?,
-            Format::Gltf { json, binary } => gltf::read(&json, binary.as_deref(), sibling)?,
+            Format::Obj(text) => obj::read(&text, sibling, placement)?,
+            Format::Gltf { json, binary } => {
+                gltf::read(&json, binary.as_deref(), sibling, placement)?
+            }
         };
         model.complete()
     }
 
-    /// Reads a user's file, and looks near it for the files that it names.
+    /// Reads a user's file, and looks near it for the files that it names. It keeps its shape, and not its place.
     pub fn open(path: &Path) -> Result<Model> {
         let folder = path.parent().unwrap_or(Path::new(""));
         files::read(path)
-            .and_then(|bytes| Model::parse(&bytes, &|name| files::read_near(folder, name)))
+            .and_then(|bytes| {
+                Model::read(
+                    &bytes,
+                    &|name| files::read_near(folder, name),
+                    Placement::NearOrigin,
+                )
+            })
             .with_context(|| format!("cannot load the model {}", path.display()))
     }
 
@@ -121,6 +156,7 @@ impl Part {
             indices: Vec::new(),
             color: Vec4::ONE,
             texture: None,
+            sampler: PartSampler::PLAIN,
         }
     }
 

@@ -6,17 +6,25 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
 pub struct TextureData {
-    pub is_cube: bool,
+    pub kind: TextureKind,
     /// At least one. Each has half the side of the one before.
     pub levels: Vec<Level>,
     pub sampler: Sampler,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum TextureKind {
+    Flat,
+    Cube,
+    Volume,
+}
+
 #[derive(Clone, Debug)]
 pub struct Level {
-    /// Of one face.
+    /// Of one face, or one slice.
     pub size: [u32; 2],
-    /// The row at v = 0 first. A cube's faces follow each other as +x, -x, +y, -y, +z, -z.
+    /// The row at v = 0 first. A cube's faces follow each other as +x, -x, +y, -y, +z, -z,
+    /// and a volume's slices from w = 0.
     pub texels: Texels,
 }
 
@@ -29,7 +37,8 @@ pub enum Texels {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sampler {
     pub filter: Filter,
-    pub wrap: Wrap,
+    /// Along u, and along v and w.
+    pub wrap: [Wrap; 2],
     /// What [`Wrap::Border`] reads outside.
     pub border: [f32; 4],
 }
@@ -63,7 +72,7 @@ const FACES: [[Vec3; 3]; 6] = [
 impl Sampler {
     pub const SMOOTH: Sampler = Sampler {
         filter: Filter::Linear,
-        wrap: Wrap::Repeat,
+        wrap: [Wrap::Repeat; 2],
         border: [0.0; 4],
     };
 }
@@ -71,7 +80,7 @@ impl Sampler {
 impl TextureData {
     pub fn flat(level: Level, sampler: Sampler) -> TextureData {
         TextureData {
-            is_cube: false,
+            kind: TextureKind::Flat,
             levels: vec![level],
             sampler,
         }
@@ -117,14 +126,19 @@ impl Level {
         }
     }
 
-    fn halved(&self) -> Level {
-        let ([width, height], size) = (self.size, self.size.map(|side| (side / 2).max(1)));
+    /// How many faces or slices it has.
+    pub fn layers(&self) -> usize {
         let count = match &self.texels {
             Texels::Bytes(bytes) => bytes.len(),
             Texels::Floats(floats) => floats.len(),
         };
+        count / (self.size[0] * self.size[1]) as usize
+    }
+
+    fn halved(&self) -> Level {
+        let ([width, height], size) = (self.size, self.size.map(|side| (side / 2).max(1)));
         let mut floats = Vec::new();
-        for face in 0..count / (width * height) as usize {
+        for face in 0..self.layers() {
             for (y, x) in (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (y, x))) {
                 let corner = |at: u32| {
                     self.texel(

@@ -160,6 +160,9 @@ fn describe(source: &StageText, outline: &Outline, entry: &Entry) -> Finding {
             "a geometry stage's inputs have no size yet at this line".to_owned(),
             Some("move `layout(triangles) in;` up, above every function".into()),
         )
+    } else if let Some(help) = super::instead_of(before).filter(|_| syntax) {
+        at -= 1;
+        (format!("`{before}` is not declared"), Some(help))
     } else if reason.contains("undeclared identifier") {
         (
             format!("`{token}` is not declared"),
@@ -264,7 +267,8 @@ fn suggestion(name: &str, tokens: &[Token], at: usize) -> Option<String> {
         .map(|pair| pair[1].text)
         .chain(BUILT_INS.split_whitespace());
     let names = names.filter(|other| *other != name && !other.starts_with("sg_"));
-    nearest(name, names).map(|other| format!("did you mean `{other}`?"))
+    super::instead_of(name)
+        .or_else(|| nearest(name, names).map(|other| format!("did you mean `{other}`?")))
 }
 
 /// Writes `' temp highp 3-component vector of float'` as `vec3`.

@@ -57,3 +57,38 @@ fn without_const(stage: &CheckedStage) -> String {
     }
     edits.apply(&stage.text)
 }
+
+/// The whole numbers in the student's own lines, the greatest first.
+pub fn whole_numbers(exercise: &Exercise, work: &Submission) -> Vec<u32> {
+    let mut numbers = Vec::new();
+    for stage in exercise
+        .student_passes()
+        .flat_map(|pass| render::read_stages(exercise, pass, work, ""))
+        .flatten()
+    {
+        let own = tokens(&stage.text).into_iter().filter(|token| {
+            token.is_number() && stage.origin(token.start).is_none_or(|origin| origin.own)
+        });
+        let values = own.filter_map(|token| {
+            token
+                .text
+                .trim_end_matches(['f', 'F', 'u', 'U'])
+                .parse::<f32>()
+                .ok()
+        });
+        numbers.extend(
+            values
+                .filter(|value| {
+                    value.fract() == 0.0
+                        && exercise
+                            .passes
+                            .iter()
+                            .any(|pass| pass.asks_for(stage.stage))
+                })
+                .map(|value| value as u32),
+        );
+    }
+    numbers.sort_unstable_by(|a, b| b.cmp(a));
+    numbers.dedup();
+    numbers
+}

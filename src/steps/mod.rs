@@ -26,6 +26,7 @@ mod trace;
 mod usage;
 mod wording;
 
+pub use constants::whole_numbers;
 pub use free::Predictor;
 pub use marking::{Assessment, FAULT_COST};
 pub use sample::Pixels;

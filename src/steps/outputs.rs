@@ -7,6 +7,7 @@ use crate::shader::{Stage, unmangle};
 /// The comparator's, in the picture's own units.
 const COLOR_TOLERANCE: f32 = 1.5 / 255.0;
 const RELATIVE: f32 = 2e-3;
+pub(super) const FED_BACK_RELATIVE: f32 = 2e-5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Output {
@@ -17,6 +18,8 @@ pub(super) enum Output {
         srgb: bool,
         /// How far a right estimate may be off in one pixel.
         noise: f32,
+        /// A later frame reads it, so the least error adds up.
+        is_fed_back: bool,
     },
     /// `gl_Position` of a vertex stage, at all three corners.
     Position,
@@ -210,6 +213,14 @@ impl Output {
                 noise,
                 ..
             } => within(expected, found, 1.0, COLOR_TOLERANCE + noise),
+            Output::Color {
+                is_fed_back: true, ..
+            } => within(
+                expected,
+                found,
+                1.0,
+                FED_BACK_RELATIVE * size(expected).max(1.0),
+            ),
             Output::Color { .. } | Output::Position | Output::Levels | Output::Evaluated(_) => {
                 within(expected, found, 1.0, RELATIVE * size(expected).max(1.0))
             }

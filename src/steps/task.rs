@@ -376,7 +376,8 @@ fn outputs(exercise: &Exercise, solution: &Answer) -> Vec<(String, Output)> {
                             unmangle(&output.name),
                             Output::Color {
                                 target,
-                                is_picture: pass.draws_picture(),
+                                is_picture: pass.draws_picture() && !pass.blends(),
+                                is_fed_back: solution.bound.scene.pass < exercise.fed_back_passes(),
                                 noise: exercise
                                     .estimate
                                     .map_or(0.0, |estimate| NOISE * estimate.tolerance),

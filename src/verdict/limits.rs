@@ -17,6 +17,13 @@ pub const LOOP_BUDGET: u32 = 32_768;
 /// The colour targets of one pass: all that a driver must have.
 pub const TARGETS: u32 = 8;
 
+pub const INSTANCES: u32 = 4096;
+/// Those that one picture replays, where a pass reads the frame before.
+pub const FRAMES: u32 = 100_000;
+/// A Shadertoy export, and its passes.
+pub const EXPORT_BYTES: usize = 16 << 20;
+pub const PROJECT_PASSES: usize = 12;
+
 pub const MESH_BYTES: u64 = 256 << 20;
 pub const IMAGE_SIDE: u32 = 8192;
 

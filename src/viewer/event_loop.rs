@@ -14,6 +14,7 @@ use winit::window::{Window, WindowId};
 
 use super::events::{Event, EventSender};
 use super::keys::Command;
+use super::playground_input::browser_code;
 use super::render_thread::RenderThread;
 use super::workbench::Workbench;
 use super::{Launch, report, ui};
@@ -174,9 +175,19 @@ impl<'a> Open<'a> {
             WindowEvent::RedrawRequested => return self.frame(),
             WindowEvent::CloseRequested => self.bench.obey(Command::Quit),
             WindowEvent::Resized(_) => self.screen.fit(),
-            WindowEvent::Focused(false) => self.bench.held.clear(),
+            WindowEvent::Focused(false) => {
+                self.bench.held.clear();
+                self.bench.open.input.keys.down.clear();
+            }
             WindowEvent::ModifiersChanged(state) => self.modifiers = state.state(),
             WindowEvent::DroppedFile(path) => self.bench.try_model(path.clone()),
+            WindowEvent::KeyboardInput { event, .. }
+                if let Some(code) = self.code_for_shader(event) =>
+            {
+                self.bench.open.input.key(code, event.state.is_pressed());
+                self.wake_at(Instant::now());
+                return Ok(());
+            }
             WindowEvent::KeyboardInput {
                 event,
                 is_synthetic,
@@ -195,6 +206,13 @@ impl<'a> Open<'a> {
             self.wake_at(Instant::now());
         }
         Ok(())
+    }
+
+    /// A project that reads the keyboard gets the keys, unless a field is being typed in.
+    fn code_for_shader(&self, key: &KeyEvent) -> Option<u8> {
+        let is_read = self.bench.open.exercise.wiring.as_ref()?.reads_keyboard();
+        browser_code(key.physical_key)
+            .filter(|_| is_read && !self.input.egui_ctx().text_edit_focused())
     }
 
     /// Whether the key was a command. The interface never sees those, or Tab would move its focus
@@ -230,6 +248,7 @@ impl<'a> Open<'a> {
         self.bench.advance();
         let input = self.input.take_egui_input(window);
         let mut output = egui.run_ui(input, |root| ui::show(root, &mut self.bench));
+        self.bench.advance_time();
         let next_frame = self.bench.dispatch();
         (self.input).handle_platform_output(window, output.platform_output);
         if self.title != self.bench.title() {

@@ -10,9 +10,10 @@ use winit::event_loop::EventLoopProxy;
 use super::probe::{Answer, Asked};
 use super::render_thread::{Picture, Timing};
 use super::tasks::Reference;
+use crate::course::Exercise;
 use crate::render::LoweredPasses;
-use crate::shader::Submission;
-use crate::verdict::{Failure, Verdict};
+use crate::verdict::{Failure, Finding, Verdict};
+use crate::workspace::Sources;
 
 pub enum Event {
     /// About the exercise that was open during this visit.
@@ -29,16 +30,22 @@ pub enum Event {
 
 /// A revision counts the saves since the exercise was opened.
 pub enum ExerciseEvent {
-    Saved(Result<Submission, String>),
+    Saved(Result<Sources, String>),
     Tried {
         revision: u64,
-        outcome: Result<Arc<LoweredPasses>, Failure>,
+        /// With the exercise that runs it, which for a project follows its files.
+        outcome: Result<(Arc<Exercise>, Arc<LoweredPasses>), Failure>,
         took: Duration,
     },
     Reference(Result<Reference>),
     Marked {
         revision: u64,
         verdict: Result<Verdict>,
+    },
+    /// In the playground, this takes the place of a verdict.
+    Sanitized {
+        revision: u64,
+        findings: Vec<Finding>,
     },
     Drawn(Picture),
     /// The shader passed its trial, and fails under this camera or these values.

@@ -6,7 +6,7 @@ use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
 use super::camera_motion::Motion;
 
-pub const HELP: [(&str, &str); 18] = [
+pub const HELP: [(&str, &str); 19] = [
     ("Space, Page Down", "next exercise"),
     ("Backspace, Page Up", "previous exercise"),
     ("/", "search the course"),
@@ -16,7 +16,8 @@ pub const HELP: [(&str, &str); 18] = [
     ("click", "pin the pixel inspector, or let it go"),
     ("W A S D, R F", "move; rise and sink"),
     ("arrows, Q E", "look; roll"),
-    ("P", "play or pause the time"),
+    ("P, F4", "play or pause the time"),
+    ("F5", "start the time again"),
     ("H", "next hint"),
     ("O", "open your editor at the first finding"),
     ("F2, F3", "show or hide the course; the lesson"),
@@ -36,6 +37,7 @@ pub enum Command {
     View(usize),
     Fly(Motion),
     Pause,
+    Restart,
     Hint,
     Edit,
     ToggleCourse,
@@ -94,6 +96,8 @@ fn by_meaning(key: &Key) -> Option<Command> {
         Key::Named(NamedKey::F1) => Command::Help,
         Key::Named(NamedKey::F2) => Command::ToggleCourse,
         Key::Named(NamedKey::F3) => Command::ToggleSide,
+        Key::Named(NamedKey::F4) => Command::Pause,
+        Key::Named(NamedKey::F5) => Command::Restart,
         Key::Named(NamedKey::F12) => Command::Screenshot,
         Key::Named(NamedKey::Escape) => Command::Quit,
         Key::Character("/") => Command::Search,

@@ -13,6 +13,7 @@ mod events;
 mod focus;
 mod keys;
 mod open_exercise;
+mod playground_input;
 mod probe;
 mod render_thread;
 mod report;
@@ -45,6 +46,10 @@ pub struct Launch<'a> {
     pub set: BTreeMap<String, Setting>,
     pub mesh: Option<PathBuf>,
     pub time: Option<f32>,
+    /// What the command line says that a project's channels read.
+    pub channels: Vec<(String, Setting)>,
+    /// That of the playground's screenshots.
+    pub folder_name: PathBuf,
     /// The folder for screenshots.
     pub shots: PathBuf,
     /// A file that describes each frame, for tests and benchmarks.

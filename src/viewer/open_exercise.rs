@@ -8,21 +8,23 @@ use anyhow::Result;
 
 use super::Work;
 use super::events::{EventSender, ExerciseEvent};
+use super::playground_input::PlaygroundInput;
 use super::probe::Probe;
 use super::render_thread::{Channel, DrawRequest, Finish, Mode, Picture, Source, Timing};
 use super::tasks::{Reference, Revision, Workers, failure_of};
 use super::view_settings::ViewSettings;
-use crate::course::{Exercise, PLAYGROUND};
+use crate::course::{Exercise, Setting};
 use crate::grade::{FrameSpec, unmarked};
 use crate::render::LoweredPasses;
 use crate::shader::Submission;
 use crate::verdict::{Failure, Finding, Kind, Outcome, Verdict};
-use crate::workspace::Watcher;
+use crate::workspace::{Sources, Watcher, folder_of};
 
 pub struct OpenExercise {
     pub exercise: Arc<Exercise>,
     pub work: Work,
     pub view_settings: ViewSettings,
+    pub input: PlaygroundInput,
     pub channel: Channel,
     pub probe: Probe,
     pub stage: Stage,
@@ -30,6 +32,8 @@ pub struct OpenExercise {
     pub latest: Revision,
     /// The last revision that drew, and how long its trial took.
     pub good: Option<(Revision, Arc<LoweredPasses>, Duration)>,
+    /// About that revision, where it has no verdict.
+    pub warnings: Vec<Finding>,
     pub reference: Reference,
     /// Why the latest revision has no picture.
     pub failure: Option<Failure>,
@@ -50,16 +54,26 @@ pub enum Stage {
 }
 
 impl OpenExercise {
-    pub fn open(exercise: Arc<Exercise>, work: Work, sender: &EventSender) -> OpenExercise {
+    pub fn open(
+        exercise: Arc<Exercise>,
+        work: Work,
+        channels: &[(String, Setting)],
+        sender: &EventSender,
+    ) -> OpenExercise {
         let watcher = match &work {
             Work::Given { submission, .. } => {
-                sender.tell(ExerciseEvent::Saved(Ok(submission.clone())));
+                sender.tell(ExerciseEvent::Saved(Ok(submission.clone().into())));
                 None
             }
             Work::Own(paths) | Work::Files(paths) => {
                 let sender = sender.clone();
                 let report = move |content| sender.tell(ExerciseEvent::Saved(content));
-                Some(Watcher::start(exercise.clone(), paths.clone(), report))
+                Some(Watcher::start(
+                    exercise.clone(),
+                    paths.clone(),
+                    channels.to_vec(),
+                    report,
+                ))
             }
         };
         OpenExercise {
@@ -74,6 +88,8 @@ impl OpenExercise {
                 number: 0,
             },
             good: None,
+            warnings: Vec::new(),
+            input: PlaygroundInput::default(),
             reference: Reference::Loading,
             failure: None,
             verdict: None,
@@ -85,7 +101,7 @@ impl OpenExercise {
     }
 
     pub fn is_playground(&self) -> bool {
-        self.exercise.name == PLAYGROUND
+        self.exercise.is_playground()
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
@@ -98,17 +114,23 @@ impl OpenExercise {
 
     pub fn saved(
         &mut self,
-        content: Result<Submission, String>,
+        content: Result<Sources, String>,
         workers: &Workers,
         sender: &EventSender,
     ) {
         workers.stop_marking();
         self.latest.number += 1;
         match content {
-            Ok(submission) => {
-                (self.latest.submission, self.stage) = (Arc::new(submission), Stage::Compiling);
+            Ok(Sources { work, wiring, .. }) => {
+                (self.latest.submission, self.stage) = (Arc::new(work), Stage::Compiling);
                 let setup = self.view_settings.setup.clone();
-                workers.try_out(sender, self.latest.clone(), setup, self.awaits_reference());
+                workers.try_out(
+                    sender,
+                    self.latest.clone(),
+                    wiring,
+                    setup,
+                    self.awaits_reference(),
+                );
             }
             Err(why) => {
                 let mut finding = Finding::new(Kind::Intake, why);
@@ -120,9 +142,22 @@ impl OpenExercise {
         }
     }
 
-    pub fn tried(&mut self, outcome: Result<Arc<LoweredPasses>, Failure>, took: Duration) {
+    pub fn tried(
+        &mut self,
+        outcome: Result<(Arc<Exercise>, Arc<LoweredPasses>), Failure>,
+        took: Duration,
+    ) {
         match outcome {
-            Ok(lowered) => {
+            Ok((exercise, lowered)) => {
+                if exercise.wiring != self.exercise.wiring {
+                    (self.latest.exercise, self.exercise) = (exercise.clone(), exercise);
+                    // Its channel may be a target that is gone.
+                    (self.channel, self.picture) = (Channel::Color, None);
+                }
+                if self.is_live_simulation() && self.good.is_some() {
+                    self.view_settings.restart();
+                }
+                self.warnings.clone_from(&lowered.warnings);
                 self.good = Some((self.latest.clone(), lowered, took));
                 (self.failure, self.timing, self.stage) = (None, None, Stage::Drawing);
             }
@@ -148,6 +183,7 @@ impl OpenExercise {
         }
         if self.is_playground() {
             (self.verdict, self.stage) = (None, Stage::Done);
+            workers.sanitize(sender, self.latest.clone());
         } else {
             self.stage = Stage::Marking;
             workers.mark(sender, self.latest.clone());
@@ -166,11 +202,69 @@ impl OpenExercise {
         (self.good.as_ref()).is_some_and(|(revision, ..)| revision.number == self.latest.number)
     }
 
+    /// Whether the program on show reads one of these uniforms.
+    pub fn reads(&self, names: &[&str]) -> bool {
+        let mut all = self.good.iter().flat_map(|(_, lowered, _)| lowered.reads());
+        all.any(|(_, name)| names.contains(&name))
+    }
+
+    /// A playground that never reads the time is a still scene, though its clock runs.
+    pub fn is_animated(&self) -> bool {
+        const CLOCKS: [&str; 7] = [
+            "iTime",
+            "iGlobalTime",
+            "iChannelTime",
+            "iFrame",
+            "u_time",
+            "u_frame",
+            "time",
+        ];
+        self.view_settings.is_playing()
+            && (!self.is_playground() || self.exercise.has_feedback() || self.reads(&CLOCKS))
+    }
+
+    /// Moves the time on, and hands the playground its input. A project that reads its last frame
+    /// takes its next step only when that is drawn.
+    pub fn advance(&mut self, size: [u32; 2]) {
+        if self.is_live_simulation() {
+            let frame = self.exercise.frame_number(&self.view_settings.setup);
+            let is_drawn = |picture: &Picture| {
+                picture.request.mine == self.mine()
+                    && picture.mine.is_some()
+                    && self.exercise.frame_number(&picture.request.spec.setup) == frame
+            };
+            if !self.picture.as_ref().is_some_and(is_drawn) {
+                return;
+            }
+            self.view_settings.setup.frame = Some(frame as u32 + 1);
+        }
+        if self.is_animated() && self.good.is_some() {
+            self.view_settings.advance();
+        }
+        if self.is_playground() {
+            let read: Vec<_> = self
+                .good
+                .iter()
+                .flat_map(|(_, lowered, _)| lowered.reads())
+                .collect();
+            let size = self.view_settings.simulated_size.unwrap_or(size);
+            self.input
+                .give(&mut self.view_settings.setup, size, &|name| {
+                    read.iter().any(|(_, other)| *other == name)
+                });
+        }
+    }
+
+    fn is_live_simulation(&self) -> bool {
+        self.is_playground() && self.exercise.has_feedback() && self.view_settings.is_playing()
+    }
+
     /// What the render thread should draw to fill `size`.
     pub fn request(&self, mode: Mode, size: [u32; 2]) -> DrawRequest {
         let compares = self.channel == Channel::Color && !self.is_playground();
         let mode = if compares { mode } else { Mode::Mine };
         let setup = self.view_settings.setup.clone();
+        let size = self.view_settings.simulated_size.unwrap_or(size);
         let mut spec = FrameSpec { setup, size };
         let reference = match &self.reference {
             Reference::Solution(lowered) => Some(Source::Program(lowered.clone())),
@@ -204,7 +298,7 @@ impl OpenExercise {
                 (&failure.findings, &self.latest.submission)
             }
             (_, Some((verdict, submission)), _) => (&verdict.findings, submission),
-            (_, _, Some((revision, lowered, _))) => (&lowered.warnings, &revision.submission),
+            (_, _, Some((revision, ..))) => (&self.warnings, &revision.submission),
             _ => (&[], &self.latest.submission),
         }
     }
@@ -212,7 +306,7 @@ impl OpenExercise {
     /// Where a file that findings name is on disk.
     pub fn path_of(&self, name: &str) -> Option<PathBuf> {
         let paths = self.work.paths().iter();
-        let beside = paths.filter_map(|path| Some(path.parent()?.join(name)));
+        let beside = paths.map(|path| folder_of(path).join(name));
         beside.into_iter().find(|path| path.is_file())
     }
 

@@ -42,6 +42,7 @@ impl Probe {
         let question = Question {
             file: self.file.clone(),
             line,
+            pass: None,
             expression: self.expression.clone(),
             spec: spec.clone(),
             pixel,

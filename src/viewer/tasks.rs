@@ -8,8 +8,8 @@ use egui::ColorImage;
 
 use super::background_worker::BackgroundWorker;
 use super::events::{EventSender, ExerciseEvent};
-use crate::course::{Exercise, PLAYGROUND, Setup};
-use crate::explain::Question;
+use crate::course::{Exercise, Setup, Wiring};
+use crate::explain::{Effort, Question};
 use crate::grade::{Choices, Frame, FrameSpec};
 use crate::render::LoweredPasses;
 use crate::shader::Submission;
@@ -18,6 +18,7 @@ use crate::worker::{Job, Options, Sanitize, Worker, cores};
 
 /// A trial only has to show that compiling and drawing end.
 const TRIAL_SIZE: [u32; 2] = [48, 48];
+const SANITIZED_SIZE: [u32; 2] = [128, 72];
 
 /// Each has its own worker, so that a new picture never waits for a verdict.
 pub struct Workers {
@@ -62,13 +63,22 @@ impl Workers {
         &self,
         sender: &EventSender,
         revision: Revision,
+        wiring: Option<Wiring>,
         setup: Setup,
         with_reference: bool,
     ) {
         let sender = sender.clone();
         self.trials.run(move |worker| {
             let (start, exercise) = (Instant::now(), &revision.exercise);
-            let outcome = trial(worker, exercise, &revision.submission, setup);
+            let wired = wiring.map_or(Ok(exercise.clone()), |wiring| {
+                worker.playground(&wiring, &revision.submission)
+            });
+            let outcome = wired
+                .map_err(|error| failure_of(error.into()))
+                .and_then(|wired| {
+                    let lowered = trial(worker, &wired, &revision.submission, setup)?;
+                    Ok((wired, lowered))
+                });
             sender.tell(ExerciseEvent::Tried {
                 revision: revision.number,
                 outcome,
@@ -106,6 +116,30 @@ impl Workers {
             sender.tell(ExerciseEvent::Marked {
                 revision: revision.number,
                 verdict,
+            });
+        });
+    }
+
+    pub fn sanitize(
+        &self,
+        sender: &EventSender,
+        Revision {
+            exercise,
+            submission,
+            number,
+        }: Revision,
+    ) {
+        let sender = sender.clone();
+        self.marks.run(move |worker| {
+            let specs = vec![FrameSpec {
+                setup: exercise.setup(0, 0),
+                size: SANITIZED_SIZE,
+            }];
+            let findings =
+                worker.undefined(&exercise, &submission, specs, Effort::Thorough, Vec::new());
+            sender.tell(ExerciseEvent::Sanitized {
+                revision: number,
+                findings,
             });
         });
     }
@@ -165,7 +199,11 @@ fn trial(
         // Loading a user's model a second time would prove nothing about the shader.
         setup: Setup {
             mesh: None,
-            ..setup
+            ..if exercise.has_feedback() {
+                setup.first_frame()
+            } else {
+                setup
+            }
         },
         size: TRIAL_SIZE,
     };
@@ -174,7 +212,7 @@ fn trial(
 }
 
 fn reference(worker: &mut Worker, exercise: &Exercise, choices: &Choices) -> Result<Reference> {
-    if exercise.name == PLAYGROUND {
+    if exercise.is_playground() {
         return Ok(Reference::Absent);
     }
     let Some(seed) = exercise.pack_seed else {

@@ -13,6 +13,8 @@ pub struct ViewSettings {
     lasting: BTreeMap<String, Setting>,
     /// When the time last advanced, while it plays.
     playing: Option<Instant>,
+    /// A project's buffers keep the size that they started with.
+    pub simulated_size: Option<[u32; 2]>,
 }
 
 impl ViewSettings {
@@ -23,6 +25,7 @@ impl ViewSettings {
             graded,
             lasting: BTreeMap::new(),
             playing: None,
+            simulated_size: None,
         }
     }
 
@@ -64,6 +67,17 @@ impl ViewSettings {
 
     pub fn play(&mut self, playing: bool) {
         self.playing = playing.then(Instant::now);
+    }
+
+    /// A project's frames are counted as they are drawn, until the time is set.
+    pub fn go_to_time(&mut self, time: f32) {
+        (self.setup.time, self.setup.frame) = (time, None);
+        self.playing = self.playing.map(|_| Instant::now());
+    }
+
+    pub fn restart(&mut self) {
+        self.go_to_time(0.0);
+        self.simulated_size = None;
     }
 
     pub fn advance(&mut self) {

@@ -1,12 +1,14 @@
 //! The requests that explain work. Each is apart from marking, so its failure costs only itself.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::protocol::Request;
 use super::{Job, Sanitize, Worker};
-use crate::course::Exercise;
-use crate::explain::{Mutants, Question, Reading};
-use crate::grade::Marked;
+use crate::course::{Exercise, Wiring};
+use crate::explain::{Effort, Mutants, Question, Reading};
+use crate::grade::{FrameSpec, Marked, ViewPixel};
 use crate::shader::Submission;
 use crate::verdict::{Finding, Outcome, StepResult, WorkResult};
 
@@ -23,17 +25,50 @@ impl Worker {
         if verdict.outcome == Outcome::Fail && job.sanitize != Sanitize::Never
             || verdict.passed() && job.sanitize == Sanitize::Always
         {
-            let request = Request::Sanitize {
-                submission: job.submission.clone(),
-                seed: job.seed,
-                effort: job.effort,
-                first: nan_pixels.clone(),
-            };
-            verdict.findings.extend(
-                self.ask::<Vec<Finding>>(&job.exercise, request)
-                    .unwrap_or_default(),
-            );
+            let specs = FrameSpec::all(&job.exercise, job.seed);
+            verdict.findings.extend(self.undefined(
+                &job.exercise,
+                &job.submission,
+                specs,
+                job.effort,
+                nan_pixels.clone(),
+            ));
         }
+    }
+
+    /// See [`sanitize`](crate::explain::sanitize).
+    pub fn undefined(
+        &mut self,
+        exercise: &Exercise,
+        work: &Submission,
+        specs: Vec<FrameSpec>,
+        effort: Effort,
+        first: Vec<ViewPixel>,
+    ) -> Vec<Finding> {
+        let request = Request::Sanitize {
+            submission: work.clone(),
+            specs,
+            effort,
+            first,
+        };
+        self.ask(exercise, request).unwrap_or_default()
+    }
+
+    /// The playground as it runs a project. Work that stops the compiler is left to fail when it is drawn.
+    pub fn playground(&mut self, wiring: &Wiring, work: &Submission) -> Result<Arc<Exercise>> {
+        let stated = Exercise::wired(wiring)?;
+        let mut channels = wiring.0.iter().flat_map(|pass| &pass.channels);
+        let is_open = channels.any(|channel| channel.kind.is_none())
+            && work.files().any(|file| file.text().contains("iChannel"));
+        let request = Request::ChannelKinds {
+            submission: work.clone(),
+        };
+        Ok(Arc::new(
+            match is_open.then(|| self.ask::<Option<Wiring>>(&stated, request)) {
+                Some(Ok(Some(wiring))) => Exercise::wired(&wiring)?,
+                _ => stated,
+            },
+        ))
     }
 
     /// The checklist of a right answer, or why the exercise has none.

@@ -21,7 +21,7 @@ use crate::shader::{SourceFile, Submission};
 use crate::verdict::{Finding, Kind, WorkError, WorkResult};
 use process::Process;
 pub use process::{Stopper, own_path};
-use protocol::Request;
+use protocol::{Request, Subject};
 pub use serve::serve;
 
 /// The hidden first argument that makes the program a worker.
@@ -227,7 +227,14 @@ impl Worker {
     fn ask<T: DeserializeOwned>(&mut self, exercise: &Exercise, request: Request) -> WorkResult<T> {
         let timeout = self.options.timeout;
         let process = self.process()?;
-        let reply = process.ask(&exercise.name, request, timeout);
+        let reply = process.ask(
+            exercise
+                .wiring
+                .clone()
+                .map_or_else(|| Subject::Named(exercise.name.clone()), Subject::Project),
+            request,
+            timeout,
+        );
         if !process.is_fit() {
             self.process = None;
         }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use serde_bytes::ByteBuf;
 
-use super::protocol::{self, OUT_OF_MEMORY, Reply, Request};
+use super::protocol::{self, OUT_OF_MEMORY, Reply, Request, Subject};
 use super::{ARGUMENT, Options};
 use crate::grade::Phase;
 use crate::verdict::limits::WORKER_BYTES;
@@ -98,7 +98,7 @@ impl Process {
 
     pub fn ask(
         &mut self,
-        exercise: &str,
+        exercise: Subject,
         request: Request,
         timeout: Option<Duration>,
     ) -> WorkResult<ByteBuf> {

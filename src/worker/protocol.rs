@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use crate::course::Wiring;
 use crate::explain::{Effort, Question};
 use crate::grade::{Choices, Detail, FrameSpec, Phase, ViewPixel};
 use crate::shader::{SourceFile, Submission};
@@ -15,7 +16,14 @@ use crate::verdict::Failure;
 /// The exit status of a worker that passed its memory cap.
 pub(super) const OUT_OF_MEMORY: i32 = 86;
 
-/// The parent first sends `Options`, then each of these with an exercise's name.
+/// The exercise that a request is about.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Subject {
+    Named(String),
+    Project(Wiring),
+}
+
+/// The parent first sends `Options`, then each of these with its subject.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {
     Mark {
@@ -44,7 +52,7 @@ pub(super) enum Request {
     },
     Sanitize {
         submission: Submission,
-        seed: u64,
+        specs: Vec<FrameSpec>,
         effort: Effort,
         first: Vec<ViewPixel>,
     },
@@ -57,6 +65,9 @@ pub(super) enum Request {
         question: Box<Question>,
     },
     Mutants,
+    ChannelKinds {
+        submission: Submission,
+    },
     PackView {
         spec: FrameSpec,
     },

@@ -8,10 +8,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_bytes::ByteBuf;
 
-use super::protocol::{self, OUT_OF_MEMORY, Reply, Request, encode};
+use super::protocol::{self, OUT_OF_MEMORY, Reply, Request, Subject, encode};
 use super::{Drawn, Options};
-use crate::course::{Course, Exercise};
-use crate::explain::{mutants, probe, sanitize};
+use crate::course::{Course, Exercise, Setup};
+use crate::explain::{mutants, probe, sanitize, with_channel_kinds};
 use crate::gl::Headless;
 use crate::grade::{Answer, FrameSpec, Grader, Phase};
 use crate::render::Renderer;
@@ -32,7 +32,7 @@ pub fn serve() {
 
 fn run() -> Result<()> {
     let options: Options = protocol::receive(&mut stdin().lock()).context("no options arrived")?;
-    let (sender, requests) = channel::<(String, Request)>();
+    let (sender, requests) = channel::<(Subject, Request)>();
     std::thread::spawn(move || {
         _ = std::iter::from_fn(|| protocol::receive(&mut stdin().lock()))
             .try_for_each(|request| sender.send(request).ok());
@@ -64,8 +64,12 @@ fn run() -> Result<()> {
         result: Ok(encode(&context.gl.renderer())?),
         resident_bytes: 0,
     });
-    for (name, request) in requests {
-        let result = match answer(&mut grader, course.exercise(&name)?.as_ref(), request) {
+    for (subject, request) in requests {
+        let exercise = match subject {
+            Subject::Named(name) => course.exercise(&name)?,
+            Subject::Project(wiring) => Exercise::wired(&wiring)?.into(),
+        };
+        let result = match answer(&mut grader, &exercise, request) {
             Ok(encoded) => Ok(encoded),
             Err(error) => Err(error.into_failure()?),
         };
@@ -97,14 +101,14 @@ fn answer(grader: &mut Grader, exercise: &Exercise, request: Request) -> WorkRes
         }
         Request::Sanitize {
             submission,
-            seed,
+            specs,
             effort,
             first,
         } => encode(&sanitize(
             grader,
             exercise,
             &submission,
-            seed,
+            specs,
             effort,
             &first,
         )?),
@@ -119,9 +123,16 @@ fn answer(grader: &mut Grader, exercise: &Exercise, request: Request) -> WorkRes
             question,
         } => encode(&probe(grader, exercise, &submission, &question)?),
         Request::PackView { spec } => encode(&grader.pack_view(exercise, &spec)?),
+        Request::ChannelKinds { submission } => {
+            grader.start_clock(exercise);
+            encode(&with_channel_kinds(exercise, &submission))
+        }
         Request::Mutants => encode(&mutants(grader, exercise)?),
         Request::Trial { submission, spec } => {
-            grader.answers.renderer.load(exercise, &spec.setup)?;
+            grader
+                .answers
+                .renderer
+                .load(exercise, &spec.setup, spec.size)?;
             let (lowered, pipeline) = grader.build(exercise, &submission)?;
             grader.draw(exercise, &pipeline, &spec)?;
             encode(&lowered)
@@ -151,21 +162,31 @@ fn draw(
     };
     for spec in specs {
         grader.stop_clock();
-        for warning in grader.answers.renderer.load(exercise, &spec.setup)? {
+        for warning in grader
+            .answers
+            .renderer
+            .load(exercise, &spec.setup, spec.size)?
+        {
             let finding = Finding::new(Kind::Intake, warning);
             if !drawn.warnings.contains(&finding) {
                 drawn.warnings.push(finding);
             }
         }
         grader.start_clock(exercise);
-        // A frame far larger than the graded one is the user's wish, and takes what it takes.
-        if spec.size[0] * spec.size[1] > 4 * exercise.size * exercise.size {
+        // A frame far larger than the graded one is the user's wish, and takes what it takes. So do many frames.
+        if spec.size[0] * spec.size[1] > 4 * exercise.size * exercise.size
+            || exercise.has_feedback()
+        {
+            let size = spec.size.map(|side| side.min(exercise.size));
             grader.draw(
                 exercise,
                 &pipeline,
                 &FrameSpec {
-                    size: [exercise.size; 2],
-                    ..spec.clone()
+                    size,
+                    setup: Setup {
+                        mesh: None,
+                        ..spec.setup.first_frame()
+                    },
                 },
             )?;
             grader.stop_clock();

@@ -22,9 +22,7 @@ pub fn read_files(exercise: &Exercise, paths: &[PathBuf]) -> Result<Submission> 
 /// A file in the folder of one of `paths`, or below it.
 pub fn read_beside(paths: &[PathBuf], name: &str) -> Option<Vec<u8>> {
     paths.iter().find_map(|path| {
-        let folder = std::path::absolute(path)
-            .ok()?
-            .parent()?
+        let folder = super::folder_of(&std::path::absolute(path).ok()?)
             .canonicalize()
             .ok()?;
         // A link must not lead out of the folder.

@@ -2,6 +2,8 @@
 
 mod loose;
 mod progress;
+mod project;
+mod sources;
 mod watcher;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +16,8 @@ use crate::files;
 use crate::shader::{Submission, text};
 pub use loose::{read_beside, read_files, read_limited};
 pub use progress::Progress;
+pub use project::{is_channel, is_project};
+pub use sources::{Sources, folder_of};
 pub use watcher::Watcher;
 
 const MARKER: &str = "shadergym.toml";

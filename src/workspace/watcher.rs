@@ -1,16 +1,15 @@
 //! Follows a student's files, and reports their content each time it changes.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
 use notify::{RecursiveMode, Watcher as _};
 
-use super::read_files;
-use crate::course::Exercise;
-use crate::shader::{SourceFile, Submission};
+use super::{Sources, folder_of};
+use crate::course::{Exercise, Setting};
 
 /// One save is several events, which follow each other faster than this.
 const SETTLE: Duration = Duration::from_millis(8);
@@ -23,7 +22,7 @@ const POLL: Duration = Duration::from_secs(1);
 pub struct Watcher(Sender<Signal>);
 
 /// The files with what they include, or why they cannot be read.
-type Content = Result<Submission, String>;
+type Content = Result<Sources, String>;
 
 enum Signal {
     Touched(Vec<PathBuf>),
@@ -35,11 +34,17 @@ impl Watcher {
     pub fn start(
         exercise: Arc<Exercise>,
         paths: Vec<PathBuf>,
+        channels: Vec<(String, Setting)>,
         report: impl Fn(Content) + Send + 'static,
     ) -> Watcher {
         let (sender, signals) = channel();
         let touched = sender.clone();
-        std::thread::spawn(move || follow(&exercise, &paths, touched, &signals, report));
+        std::thread::spawn(move || {
+            let read = || {
+                Sources::read(&exercise, &paths, &channels).map_err(|error| format!("{error:#}"))
+            };
+            follow(read, &paths, touched, &signals, report)
+        });
         Watcher(sender)
     }
 }
@@ -51,7 +56,7 @@ impl Drop for Watcher {
 }
 
 fn follow(
-    exercise: &Exercise,
+    read: impl Fn() -> Content,
     paths: &[PathBuf],
     touched: Sender<Signal>,
     signals: &Receiver<Signal>,
@@ -66,7 +71,7 @@ fn follow(
     let (mut last, mut watched) = (None, BTreeSet::new());
     let mut incomplete_since = None;
     loop {
-        let content = read_files(exercise, paths).map_err(|error| format!("{error:#}"));
+        let content = read();
         let files = named_files(paths, &content);
         // Editors save by renaming, which only the folder sees.
         let mut newly_watched = false;
@@ -112,14 +117,13 @@ fn wait(signals: &Receiver<Signal>, files: &[PathBuf], limit: Duration) -> Optio
 /// The stages, and every place where a file that they include may be, or may yet appear.
 fn named_files(paths: &[PathBuf], content: &Content) -> Vec<PathBuf> {
     let stages: Vec<_> = paths.iter().flat_map(std::path::absolute).collect();
-    let included = (content.iter().flat_map(Submission::files)).flat_map(SourceFile::included);
-    let places = |name: String| {
-        let folders = stages.iter().map(PathBuf::as_path).filter_map(Path::parent);
-        folders.map(move |folder| folder.join(&name))
-    };
-    included.flat_map(places).chain(stages.clone()).collect()
+    let files = content.iter().flat_map(|sources| sources.work.files());
+    let names = files.flat_map(|file| file.included().into_iter().chain([file.name.clone()]));
+    let places = |name: String| stages.iter().map(move |path| folder_of(path).join(&name));
+    names.flat_map(places).chain(stages.clone()).collect()
 }
 
 fn looks_incomplete(content: &Content) -> bool {
-    (content.as_ref().ok()).is_none_or(|work| work.files().any(|file| file.bytes.is_empty()))
+    (content.as_ref().ok())
+        .is_none_or(|sources| sources.work.files().any(|file| file.bytes.is_empty()))
 }

@@ -5,13 +5,14 @@ use anyhow::Result;
 use crate::course::Exercise;
 use crate::gl::Pixels;
 use crate::grade::{FrameSpec, Grader};
-use crate::render::{Inspection, LoweredPasses, Pipeline};
+use crate::render::{History, Inspection, LoweredPasses, Pipeline};
 use crate::verdict::WorkResult;
 
 pub(super) struct Prober<'s> {
     grader: &'s mut Grader,
     exercise: &'s Exercise,
     pipeline: Pipeline,
+    history: History,
 }
 
 impl<'s> Prober<'s> {
@@ -20,12 +21,14 @@ impl<'s> Prober<'s> {
         grader: &'s mut Grader,
         exercise: &'s Exercise,
         lowered: &LoweredPasses,
+        history: History,
     ) -> WorkResult<Prober<'s>> {
         let pipeline = Pipeline::new(&grader.answers.renderer.gl, lowered)?;
         Ok(Prober {
             grader,
             exercise,
             pipeline,
+            history,
         })
     }
 
@@ -34,7 +37,7 @@ impl<'s> Prober<'s> {
         &mut self,
         spec: &FrameSpec,
         wanted: f32,
-        crop: Option<[u32; 4]>,
+        pixel: Option<[u32; 2]>,
     ) -> Result<Pixels> {
         self.grader.start_clock(self.exercise);
         let control = Pixels {
@@ -43,8 +46,8 @@ impl<'s> Prober<'s> {
         };
         let inspection = Inspection {
             control: &control,
-            clear: [0.0; 4],
-            crop,
+            history: &self.history,
+            pixel,
         };
         self.grader.answers.renderer.inspect(
             self.exercise,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::course::Exercise;
 use crate::grade::{FrameSpec, Grader};
-use crate::render::{LoweredPasses, read_stages};
+use crate::render::{History, LoweredPasses, read_stages};
 use crate::shader::syntax::Tree;
 use crate::shader::{CheckedStage, Stage, Submission, base_name};
 use drawing::Prober;
@@ -28,6 +28,8 @@ const MAX_ITERATIONS: usize = 1024;
 pub struct Question {
     pub file: String,
     pub line: u32,
+    /// Its index. Without one, the last that has the line.
+    pub pass: Option<usize>,
     pub expression: String,
     pub spec: FrameSpec,
     /// From the top left.
@@ -46,7 +48,7 @@ pub fn probe(
     grader
         .answers
         .renderer
-        .load(exercise, &question.spec.setup)?;
+        .load(exercise, &question.spec.setup, question.spec.size)?;
     // An endless loop is reported as in a check, and soon.
     let (_, plain) = grader.build(exercise, submission)?;
     grader.draw(
@@ -54,17 +56,34 @@ pub fn probe(
         &plain,
         &FrameSpec {
             size: [32; 2],
-            ..question.spec.clone()
+            setup: question.spec.setup.first_frame(),
         },
     )?;
+    let (FrameSpec { setup, size }, mut history) = (&question.spec, History::default());
+    grader.stop_clock();
+    grader
+        .answers
+        .renderer
+        .catch_up(&mut history, exercise, &plain, setup, *size)?;
+    grader.start_clock(exercise);
     let read = |pass| {
         Ok((
             pass,
             read_stages(exercise, pass, submission, &question.expression)?,
         ))
     };
-    let passes: Vec<_> = unless_failed(exercise.student_passes().map(read).collect())?
-        .with_context(|| format!("the macros in `{}` cannot be expanded", question.expression))?;
+    let is_asked = |pass: &usize| {
+        question
+            .pass
+            .map_or(exercise.passes[*pass].is_students(), |asked| asked == *pass)
+    };
+    let passes: Vec<_> = unless_failed(
+        (0..exercise.passes.len())
+            .filter(is_asked)
+            .map(read)
+            .collect(),
+    )?
+    .with_context(|| format!("the macros in `{}` cannot be expanded", question.expression))?;
     let all: Vec<_> = passes.iter().flat_map(|(_, stages)| stages).collect();
     let (located, line) = locate(&all, question).map_err(Error::msg)?;
     let place = |checked: &CheckedStage| {
@@ -102,6 +121,7 @@ pub fn probe(
         grader,
         exercise,
         &LoweredPasses::reporting(exercise, submission, *pass, &through)?,
+        history,
     )?;
     Ok(prober.read(checked.stage, question)?)
 }
@@ -129,9 +149,9 @@ fn locate<'u>(
         .filter(|file| asked == **file || asked.ends_with(&format!("/{file}")))
         .max_by_key(|file| file.len());
     let Some(&file) = by_path.or_else(|| {
-        files
-            .iter()
-            .find(|file| base_name(file) == base_name(&asked))
+        files.iter().find(|file| {
+            [base_name(file), file.trim_end_matches(".glsl")].contains(&base_name(&asked))
+        })
     }) else {
         return Err(format!(
             "`{}` is not among the shaders, which are {}",
@@ -164,7 +184,7 @@ fn locate<'u>(
 impl Prober<'_> {
     fn read(&mut self, stage: Stage, question: &Question) -> Result<Reading> {
         let spec = &question.spec;
-        let mut draw = |wanted: f32, crop| self.draw(spec, wanted, crop);
+        let mut draw = |wanted: f32, pixel| self.draw(spec, wanted, pixel);
         let (counts, last) = (draw(COUNT, None)?, draw(LAST_VISIT, None)?);
         let mut reading = summary(&counts, &last, stage, &spec.setup.view);
         let size = size_of_type(&reading.ty);
@@ -179,7 +199,7 @@ impl Prober<'_> {
             for visit in 0..reading.visits.min(most) {
                 reading
                     .iterations
-                    .push(draw(visit as f32, Some([x, y, 1, 1]))?.values[0][..size].to_vec());
+                    .push(draw(visit as f32, Some([x, y]))?.values[0][..size].to_vec());
             }
         }
         if stage == Stage::Fragment {

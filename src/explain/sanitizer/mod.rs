@@ -9,9 +9,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::course::Exercise;
+use crate::course::{Exercise, Setup};
 use crate::evaluate::{Bound, Chunk, LANES, Pass, Point, Visibility};
-use crate::grade::{Grader, ViewPixel};
+use crate::grade::{FrameSpec, Grader, ViewPixel};
 use crate::render::read_stages;
 use crate::shader::{Stage, Submission};
 use crate::verdict::{Finding, WorkResult};
@@ -41,21 +41,41 @@ struct Invocation {
 }
 
 /// The warnings about a submission that draws, in the order of the pipeline and then of the text.
-/// The pixels of `first` are watched whatever the effort.
+/// `specs` has one for each view. The pixels of `first` are watched whatever the effort.
 pub fn sanitize(
     grader: &mut Grader,
     exercise: &Exercise,
     submission: &Submission,
-    seed: u64,
+    specs: Vec<FrameSpec>,
     effort: Effort,
     first: &[ViewPixel],
 ) -> WorkResult<Vec<Finding>> {
-    let of_pass = |pass| sanitize_pass(grader, exercise, submission, pass, seed, effort, first);
-    Ok(exercise
-        .student_passes()
-        .map(of_pass)
-        .collect::<WorkResult<Vec<_>>>()?
-        .concat())
+    let mut findings = Vec::<Finding>::new();
+    // What a simulation does wrong as it starts is carried into every later frame.
+    let starts = specs.iter().map(|spec| FrameSpec {
+        setup: Setup {
+            time: 0.0,
+            ..spec.setup.clone()
+        },
+        size: spec.size,
+    });
+    let starts = exercise.has_feedback().then(|| starts.collect());
+    for (specs, first) in [(Some(specs), first), (starts, &[])] {
+        let earlier = findings.len();
+        for (pass, specs) in exercise.student_passes().zip(specs.iter().cycle()) {
+            for finding in sanitize_pass(grader, exercise, submission, pass, specs, effort, first)?
+            {
+                let is_told = |told: &Finding| {
+                    (&told.file, told.line, told.column)
+                        == (&finding.file, finding.line, finding.column)
+                };
+                if !findings[..earlier].iter().any(is_told) && !findings.contains(&finding) {
+                    findings.push(finding);
+                }
+            }
+        }
+    }
+    Ok(findings)
 }
 
 fn sanitize_pass(
@@ -63,7 +83,7 @@ fn sanitize_pass(
     exercise: &Exercise,
     submission: &Submission,
     pass: usize,
-    seed: u64,
+    specs: &[FrameSpec],
     effort: Effort,
     first: &[ViewPixel],
 ) -> WorkResult<Vec<Finding>> {
@@ -80,7 +100,7 @@ fn sanitize_pass(
             .any(|slot| (slot.pass, slot.stage) == (pass, stage))
             || exercise.passes[pass].asks_for(stage)
     };
-    let (scene, solutions) = grader.scene(exercise, submission, pass, seed)?;
+    let (scene, solutions) = grader.scene(exercise, submission, pass, specs)?;
     let bound = Bound::new(Rc::new(joined), scene)?;
     let mut findings = Vec::new();
     for (number, checked) in stages

@@ -156,7 +156,7 @@ impl<'p> Operands<'p> {
             Operation::Fetch => {
                 let is_outside = |lane| machine.fetched(node, lane).1.is_none();
                 faults.add((at, 0), lanes_where(mask, is_outside), |lane| {
-                    let [x, y] = machine.fetched(node, lane).0;
+                    let [x, y, _] = machine.fetched(node, lane).0;
                     fault(
                         "texelFetch",
                         format!("the texel ({x}, {y}) is out of range for texelFetch"),

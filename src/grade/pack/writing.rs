@@ -135,6 +135,7 @@ fn right_answers(exercise: &Exercise) -> Vec<Vec<usize>> {
     });
     let singles = with(Role::Accepted)
         .chain(with(Role::Mask))
+        .chain(with(Role::Bound))
         .map(|index| vec![index]);
     let parts: Vec<_> = [Vec::new()]
         .into_iter()

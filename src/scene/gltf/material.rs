@@ -2,13 +2,14 @@
 
 use anyhow::{Context, Result};
 use glam::{DAffine2, DVec2, Vec2, Vec4};
-use gltf::json::texture::Info;
+use gltf::json::texture::{self, Info, MagFilter, MinFilter, WrappingMode};
+use gltf::json::validation::Checked::Valid;
 use gltf::json::{Image, Index, Material, Root};
 
 use super::buffers::{Buffers, file_name};
 use super::get;
-use crate::scene::Part;
 use crate::scene::material_images::Textures;
+use crate::scene::{Filter, Part, PartSampler, Sampler, Wrap};
 
 pub(super) struct Surface<'a> {
     color: Vec4,
@@ -70,8 +71,36 @@ impl<'a> Surface<'a> {
         Part {
             color: self.color,
             texture,
+            sampler: self
+                .texture
+                .and_then(|info| root.get(root.get(info.index)?.sampler?))
+                .map_or(PartSampler::PLAIN, sampler),
             ..Part::empty()
         }
+    }
+}
+
+fn sampler(written: &texture::Sampler) -> PartSampler {
+    let wrap = |mode| match mode {
+        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    };
+    let is_sharp = matches!(written.mag_filter, Some(Valid(MagFilter::Nearest)));
+    PartSampler {
+        sampler: Sampler {
+            filter: if is_sharp {
+                Filter::Nearest
+            } else {
+                Filter::Linear
+            },
+            wrap: [written.wrap_s, written.wrap_t].map(wrap),
+            border: [0.0; 4],
+        },
+        has_mipmaps: !matches!(
+            written.min_filter,
+            None | Some(Valid(MinFilter::Nearest | MinFilter::Linear))
+        ),
     }
 }
 

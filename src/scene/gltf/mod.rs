@@ -14,6 +14,7 @@ mod tests;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
+use glam::DVec3;
 use gltf::json::root::Get;
 use gltf::json::{Index, Root, Value, deserialize};
 
@@ -22,7 +23,7 @@ use self::material::Surface;
 use self::nodes::Instance;
 use super::Model;
 use super::material_images::Textures;
-use super::model::Sibling;
+use super::model::{Placement, Sibling};
 use crate::verdict::limits::MESH_BYTES;
 
 /// Instancing lets a small file stand for any number of triangles, so its size is no limit.
@@ -39,12 +40,30 @@ const HARMLESS_EXTENSIONS: [&str; 7] = [
     "MSFT_texture_",
 ];
 
-pub(super) fn read(json: &str, binary: Option<&[u8]>, sibling: Sibling) -> Result<Model> {
-    let root = &parse(json)?;
+pub(super) fn read(
+    json: &str,
+    binary: Option<&[u8]>,
+    sibling: Sibling,
+    placement: Placement,
+) -> Result<Model> {
+    let (root, mut translations) = parse(json)?;
+    let root = &root;
+    if placement == Placement::AsWritten {
+        translations.clear();
+    }
     refuse_extensions(root)?;
     let buffers = Buffers::new(root, binary, sibling);
     let mut warnings = Vec::new();
-    let instances = nodes::instances(root, &buffers, &mut warnings)?;
+    let mut instances = nodes::instances(root, &translations, &buffers, &mut warnings)?;
+    if let Some(first) = instances
+        .first()
+        .filter(|_| placement == Placement::NearOrigin)
+    {
+        let origin = first.world_from_mesh.w_axis.with_w(0.0);
+        instances
+            .iter_mut()
+            .for_each(|instance| instance.world_from_mesh.w_axis -= origin);
+    }
     refuse_too_many_triangles(root, &instances)?;
 
     let mut textures = Textures::default();
@@ -76,7 +95,8 @@ pub(super) fn read(json: &str, binary: Option<&[u8]>, sibling: Sibling) -> Resul
     Ok(Model { parts, warnings })
 }
 
-fn parse(json: &str) -> Result<Root> {
+/// With each node's translation, of which gltf keeps only a float's digits.
+fn parse(json: &str) -> Result<(Root, Vec<Option<DVec3>>)> {
     let json = json.trim_end_matches('\0');
     let mut tree: Value = deserialize::from_str(json).context("it is not valid JSON")?;
     match tree["asset"]["version"].as_str() {
@@ -90,6 +110,20 @@ fn parse(json: &str) -> Result<Root> {
     for scene in scenes.filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
+    let translation = |node: &Value| {
+        let along = |axis: usize| {
+            node["matrix"][12 + axis]
+                .as_f64()
+                .or(node["translation"][axis].as_f64())
+        };
+        Some(DVec3::new(along(0)?, along(1)?, along(2)?))
+    };
+    let translations = tree["nodes"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(translation)
+        .collect();
     make_integers(&mut tree);
     let root = deserialize::from_value(tree).map_err(|cause| {
         // Only reading the text gives a line, but that may stop at a fault that was mended above.
@@ -97,7 +131,7 @@ fn parse(json: &str) -> Result<Root> {
         let is_same = |other: &gltf::json::Error| other.to_string().starts_with(&cause.to_string());
         with_line.filter(is_same).unwrap_or(cause)
     });
-    root.context("it is not valid glTF")
+    Ok((root.context("it is not valid glTF")?, translations))
 }
 
 /// The standard lets an index or a count be written as `3.0`, which gltf refuses.

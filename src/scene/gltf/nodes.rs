@@ -1,7 +1,7 @@
 //! Walks a glTF file's node tree to find which meshes are drawn, and where.
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{DMat4, DQuat, Mat4, Vec3, Vec4};
+use glam::{DMat4, DQuat, DVec3, Mat4, Vec3, Vec4};
 use gltf::json::{Index, Mesh, Node, Root, Skin};
 
 use super::accessor::Accessor;
@@ -17,6 +17,7 @@ pub(super) struct Instance {
 /// The instances of the file's scene, depth first. A file without nodes is a list of meshes.
 pub(super) fn instances(
     root: &Root,
+    translations: &[Option<DVec3>],
     buffers: &Buffers,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Instance>> {
@@ -37,7 +38,11 @@ pub(super) fn instances(
     let mut world_from_node = vec![DMat4::IDENTITY; parents.len()];
     for &node in &everything {
         let above = parents[node].map_or(DMat4::IDENTITY, |parent| world_from_node[parent]);
-        world_from_node[node] = above * parent_from_node(&root.nodes[node]);
+        let mut own = parent_from_node(&root.nodes[node]);
+        if let Some(Some(exact)) = translations.get(node) {
+            own.w_axis = exact.extend(1.0);
+        }
+        world_from_node[node] = above * own;
     }
 
     let mut instances = Vec::new();

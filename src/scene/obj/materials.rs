@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use super::tidy::{lines, quote, statement, words};
 use crate::scene::material_images::Textures;
 use crate::scene::model::Sibling;
-use crate::scene::{Part, format};
+use crate::scene::{Part, Wrap, format};
 
 /// The materials of all the MTL files that a model names.
 pub(super) struct Library<'a> {
@@ -73,6 +73,9 @@ impl<'a> Library<'a> {
             let is_absolute = map.file.starts_with('/') || map.file.contains(':');
             let file = format!("{}{}", if is_absolute { "" } else { folder }, map.file);
             part.texture = self.textures.get(&file, || (self.sibling)(&file), warnings);
+            if map.clamps {
+                part.sampler.sampler.wrap = [Wrap::Clamp; 2];
+            }
             for vertex in &mut part.vertices {
                 vertex.uv = (Vec2::from(vertex.uv) * map.scale + map.offset).into();
             }
@@ -121,11 +124,12 @@ struct Map {
     file: String,
     scale: Vec2,
     offset: Vec2,
+    clamps: bool,
 }
 
 impl Map {
     fn parse(mut rest: &str) -> Map {
-        let (mut scale, mut offset) = (Vec2::ONE, Vec2::ZERO);
+        let (mut scale, mut offset, mut clamps) = (Vec2::ONE, Vec2::ZERO, false);
         loop {
             let (option, mut after) = statement(rest);
             match option {
@@ -141,8 +145,9 @@ impl Map {
                         after = further;
                     }
                 }
-                "-blendu" | "-blendv" | "-bm" | "-boost" | "-cc" | "-clamp" | "-colorspace"
-                | "-imfchan" | "-texres" | "-type" => after = statement(after).1,
+                "-clamp" => (clamps, after) = (statement(after).0 == "on", statement(after).1),
+                "-blendu" | "-blendv" | "-bm" | "-boost" | "-cc" | "-colorspace" | "-imfchan"
+                | "-texres" | "-type" => after = statement(after).1,
                 _ => break,
             }
             rest = after;
@@ -151,6 +156,7 @@ impl Map {
             file: file_name(before_comment(rest)),
             scale,
             offset,
+            clamps,
         }
     }
 }

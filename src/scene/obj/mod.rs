@@ -11,16 +11,16 @@ use glam::{Vec2, Vec3};
 
 use self::materials::Library;
 use self::tidy::Tidy;
-use super::model::Sibling;
+use super::model::{Placement, Sibling};
 use super::{Model, Part, Vertex};
 
-pub(super) fn read(text: &str, sibling: Sibling) -> Result<Model> {
+pub(super) fn read(text: &str, sibling: Sibling, placement: Placement) -> Result<Model> {
     let Tidy {
         geometry,
         materials,
         libraries,
         mut warnings,
-    } = Tidy::new(text)?;
+    } = Tidy::new(text, placement)?;
     let meshes = parse(&geometry, text)?;
     drop(geometry);
 

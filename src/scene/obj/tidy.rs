@@ -5,6 +5,12 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use anyhow::{Context, Result, bail, ensure};
+use glam::DVec3;
+
+use crate::scene::model::Placement;
+
+/// A model that starts nearer to the origin than this is left where it is.
+const NEAR: f64 = 16.0;
 
 /// An OBJ file in which every vertex has a colour and every corner a UV and a normal, with NaN
 /// for the missing ones: tobj misaligns a stream that only part of a file has.
@@ -19,8 +25,11 @@ pub(super) struct Tidy {
 }
 
 impl Tidy {
-    pub(super) fn new(text: &str) -> Result<Tidy> {
-        let mut reader = Reader::default();
+    pub(super) fn new(text: &str, placement: Placement) -> Result<Tidy> {
+        let mut reader = Reader {
+            origin: (placement == Placement::AsWritten).then_some(DVec3::ZERO),
+            ..Reader::default()
+        };
         let mut lines = lines(text).zip(1..);
         while let Some((line, number)) = lines.next() {
             let (keyword, rest) = statement(line);
@@ -75,6 +84,8 @@ const STREAMS: [&str; 3] = ["vertex", "UV", "normal"];
 
 #[derive(Default)]
 struct Reader {
+    /// What is taken from every position, once that is known.
+    origin: Option<DVec3>,
     vertices: String,
     lines_written: usize,
     counts: [usize; 3],
@@ -105,6 +116,25 @@ impl Reader {
         Ok(())
     }
 
+    /// A position's words as measured from the origin, unless that is zero.
+    fn moved(&mut self, words: &[&str]) -> Option<[String; 3]> {
+        if self.origin == Some(DVec3::ZERO) {
+            return None;
+        }
+        let number = |axis: usize| words.get(axis)?.parse::<f64>().ok();
+        let position =
+            Some(DVec3::new(number(0)?, number(1)?, number(2)?)).filter(|at| at.is_finite())?;
+        let is_near = position.abs().max_element() < NEAR;
+        let origin = self
+            .origin
+            .get_or_insert(if is_near { DVec3::ZERO } else { position });
+        Some(
+            (position - *origin)
+                .to_array()
+                .map(|along| along.to_string()),
+        )
+    }
+
     fn vertex(&mut self, keyword: &str, rest: &str, line: usize) -> Result<()> {
         // Exporters print with the C library: Windows spells NaN its own ways, and many
         // locales have a decimal comma.
@@ -116,7 +146,11 @@ impl Reader {
             Cow::Borrowed(rest)
         };
         let is_number = |word: &&str| word.parse::<f32>().is_ok();
-        let numbers: Vec<&str> = words(&rest).collect();
+        let mut numbers: Vec<&str> = words(&rest).collect();
+        let moved = (keyword == "v").then(|| self.moved(&numbers)).flatten();
+        for (number, moved) in numbers.iter_mut().zip(moved.iter().flatten()) {
+            *number = moved;
+        }
         let (stream, kept, padding) = match (keyword, numbers.len()) {
             // A fourth number is a weight for curves, and a seventh is alpha.
             ("v", 3 | 4) => (0, 3, " nan nan nan"),

@@ -7,11 +7,10 @@ use include_dir::{Dir, include_dir};
 
 use super::{Context, Dialect};
 use crate::shader::submission::resolve;
-use crate::shader::{SourceFile, text};
+use crate::shader::{SourceFile, other_tools, text};
 use crate::verdict::limits::{EXPANDED_BYTES, INCLUDE_DEPTH, INCLUDED_FILES, SHADER_BYTES};
 
 static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders/lib");
-const SHADERTOY_HOST: &str = include_str!("../../../shaders/hosts/shadertoy.frag");
 
 /// Extensions for directives that glslang never sees.
 const INCLUDE_EXTENSIONS: [&str; 3] = [
@@ -51,7 +50,7 @@ pub(super) struct Assembly {
 
 /// A fault becomes an `#error` line, so that it only counts where the preprocessor reaches it.
 pub(super) fn assemble(file: &SourceFile, context: &Context, as_shadertoy: bool) -> Assembly {
-    let shadertoy = as_shadertoy.then(|| SourceFile::new("shadertoy.frag", SHADERTOY_HOST));
+    let shadertoy = as_shadertoy.then(|| context.shadertoy.host());
     let layers: Vec<_> = shadertoy.iter().chain(context.host).chain([file]).collect();
     let version = context
         .before
@@ -95,6 +94,7 @@ impl Assembly {
     fn add_layers(&mut self, layers: &[&SourceFile], context: &Context) {
         for (file, own) in context.before.iter().filter(|_| layers.len() == 1) {
             self.add(file, &[], *own, context);
+            self.once.push(file.name.clone());
         }
         self.add(
             layers[0],
@@ -119,7 +119,9 @@ impl Assembly {
             };
             let kept = match text::directive(code) {
                 Some(("version", rest)) if own => self.set_version(rest),
-                Some(("version" | "line", _)) => Ok(""),
+                // A project's wiring is read before it is compiled.
+                Some(("version" | "line" | "iChannel", _)) => Ok(""),
+                Some((name, _)) if let Some(refusal) = other_tools::refusal(name) => Err(refusal),
                 Some(("extension", rest))
                     if INCLUDE_EXTENSIONS.iter().any(|name| rest.starts_with(name)) =>
                 {

@@ -7,6 +7,7 @@ mod legacy;
 mod legacy_textures;
 mod macro_size;
 mod preprocess;
+mod shadertoy;
 
 use serde::Serialize;
 
@@ -18,6 +19,7 @@ pub use assemble::Origin;
 use assemble::{Assembly, assemble};
 use dialect::Dialect;
 use preprocess::{Preprocessed, preprocess};
+pub use shadertoy::Shadertoy;
 
 const MOST_WARNINGS: usize = 3;
 
@@ -47,6 +49,7 @@ pub struct Context<'a> {
     pub host_includes: &'a [SourceFile],
     /// Hold the file to Vulkan's rules, even if OpenGL's accept it.
     pub vulkan: bool,
+    pub shadertoy: Shadertoy,
     /// Text to expand with the file's macros, for the probe.
     pub expression: &'a str,
 }
@@ -77,6 +80,7 @@ impl Context<'_> {
             host: None,
             host_includes: &[],
             vulkan: false,
+            shadertoy: Shadertoy::PLAIN,
             expression: "",
         }
     }
@@ -88,22 +92,30 @@ pub(super) fn expand(
     context: &Context,
     rules: Rules,
 ) -> Result<Expanded, Vec<Finding>> {
-    let alone = assemble(file, context, false);
-    if context.stage == Stage::Fragment && alone.lines.iter().any(|l| l.contains("mainImage")) {
+    let (alone, toy) = (assemble(file, context, false), context.shadertoy);
+    let is_fragment = context.stage == Stage::Fragment;
+    if is_fragment && alone.lines.iter().any(|line| line.contains(toy.entry())) {
         let wrapped = assemble(file, context, true);
         let preprocessed = preprocess(&wrapped, file, context, rules);
-        if let Some(preprocessed) = preprocessed.ok().filter(|p| is_shadertoy(&wrapped, p)) {
+        if let Some(preprocessed) = preprocessed.ok().filter(|p| is_shadertoy(&wrapped, p, toy)) {
             return Ok(Expanded::new(&wrapped, preprocessed));
         }
     }
-    Ok(Expanded::new(
-        &alone,
-        preprocess(&alone, file, context, rules)?,
-    ))
+    let mut expanded = Expanded::new(&alone, preprocess(&alone, file, context, rules)?);
+    if is_fragment && toy.is_lone && rules == Rules::OpenGl {
+        let precision = if expanded.dialect.is_es() {
+            "highp"
+        } else {
+            ""
+        };
+        expanded.written.prelude += &toy.missing_declarations(&expanded.modern.text, precision);
+        expanded.modern.prelude += &toy.missing_declarations(&expanded.modern.text, "");
+    }
+    Ok(expanded)
 }
 
 /// Only the outermost file inside the wrapper counts: a course's host, or else the student's.
-fn is_shadertoy(wrapped: &Assembly, preprocessed: &Preprocessed) -> bool {
+fn is_shadertoy(wrapped: &Assembly, preprocessed: &Preprocessed, toy: Shadertoy) -> bool {
     let lines = preprocessed.source.text.split('\n').zip(&wrapped.layers);
     let outermost: Vec<_> = lines
         .filter(|(_, layer)| **layer == 1)
@@ -111,7 +123,8 @@ fn is_shadertoy(wrapped: &Assembly, preprocessed: &Preprocessed) -> bool {
         .collect();
     let text = outermost.join("\n");
     let outline = Outline::of(&text);
-    outline.function("mainImage").is_some() && outline.function("main").is_none()
+    // The shortest shaders make a macro of it.
+    (toy.is_lone || outline.function(toy.entry()).is_some()) && outline.function("main").is_none()
 }
 
 impl Expanded {

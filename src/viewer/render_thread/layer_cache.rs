@@ -1,6 +1,6 @@
 //! Draws the layers of one exercise, and remembers the last few.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use lru::LruCache;
 
 use super::draft_size::Pace;
 use super::layer::color_image;
+use super::simulation::Simulation;
 use super::{Channel, DrawRequest, Finish, Layer, Mode, Picture, Source};
 use crate::course::{Draw, Exercise, Setup};
 use crate::gl::Pixels;
@@ -42,6 +43,7 @@ struct Program {
     pipeline: Pipeline,
     /// Of its last frame.
     pace: Cell<Pace>,
+    simulation: RefCell<Simulation>,
 }
 
 impl LayerCache {
@@ -58,7 +60,9 @@ impl LayerCache {
     /// Of the layers that the request still lacks at its whole size. It compiles their programs.
     pub fn pace(&mut self, renderer: &mut Renderer, request: &DrawRequest) -> WorkResult<Pace> {
         let mut pace = Pace::default();
-        let runs_them = !matches!(request.channel, Channel::Normals | Channel::Uvs);
+        // A draft of a simulation would start it again.
+        let runs_them = !matches!(request.channel, Channel::Normals | Channel::Uvs)
+            && !self.exercise.has_feedback();
         for (source, hidden_in) in [
             (&request.mine, Mode::Reference),
             (&request.reference, Mode::Mine),
@@ -149,7 +153,7 @@ impl LayerCache {
             (_, Some(Source::Program(lowered))) => {
                 let program = self.program(renderer, lowered, &spec.setup)?;
                 let start = Instant::now();
-                let layer = self.run(renderer, &program.pipeline, spec, channel)?;
+                let layer = self.run(renderer, &program, spec, channel)?;
                 program.pace.set(Pace::of(spec.size, start.elapsed()));
                 layer
             }
@@ -162,25 +166,29 @@ impl LayerCache {
     fn run(
         &self,
         renderer: &mut Renderer,
-        pipeline: &Pipeline,
-        FrameSpec { setup, size }: &FrameSpec,
+        program: &Program,
+        spec: &FrameSpec,
         channel: Channel,
     ) -> WorkResult<Layer> {
-        let exercise = &*self.exercise;
-        // Every channel draws this first, because only this notices a loop that does not end.
-        let rendered = renderer.picture(exercise, pipeline, setup, *size)?;
-        let mut targets = || renderer.draw(exercise, pipeline, setup, *size);
+        let (exercise, setup, mut simulation) = (
+            &*self.exercise,
+            &spec.setup,
+            program.simulation.borrow_mut(),
+        );
+        let history = simulation.history_for(exercise, spec);
+        let rendered =
+            renderer.picture_after(history, exercise, &program.pipeline, setup, spec.size)?;
         Ok(match channel {
             Channel::Nan => Layer::nan(rendered.color),
             Channel::Target { pass, index } => {
-                let target = &targets()?[pass];
+                let target = &history.latest[pass];
                 Layer::target(index.map_or_else(|| target.read_depth(), |index| target.read(index)))
             }
             Channel::Depth => {
                 let pass = (exercise.passes.iter())
                     .rposition(|pass| pass.draw == Draw::Objects && pass.camera.is_none());
                 let pass = pass.context("no pass has a depth buffer")?;
-                Layer::depth(targets()?[pass].read_depth(), &setup.camera)
+                Layer::depth(history.latest[pass].read_depth(), &setup.camera)
             }
             _ => Layer::color(
                 Arc::new(Frame::new(&rendered, exercise)),
@@ -231,7 +239,13 @@ impl LayerCache {
         }
         Ok(self
             .programs
-            .get_or_insert(key, || Rc::new(Program { pipeline, pace }))
+            .get_or_insert(key, || {
+                Rc::new(Program {
+                    pipeline,
+                    pace,
+                    simulation: RefCell::default(),
+                })
+            })
             .clone())
     }
 }

@@ -8,6 +8,7 @@ mod layer;
 mod layer_cache;
 mod request;
 mod shot;
+mod simulation;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::events::{Event, EventSender, ExerciseEvent};
+use super::playground_input::MOUSE_IN_PIXELS;
 use super::tasks::failure_of;
 use crate::course::{Exercise, Setting};
 use crate::gl::Headless;
@@ -29,8 +31,6 @@ use layer_cache::LayerCache;
 pub use request::{Channel, DrawRequest, Finish, Mode, Picture, Source, Timing};
 pub use shot::Shot;
 
-/// Shadertoy's mouse, which is measured in the frame's pixels.
-pub const MOUSE: &str = "iMouse";
 /// How long a scene must stay still before work starts on what nobody is waiting for.
 const REST: Duration = Duration::from_millis(150);
 
@@ -209,7 +209,9 @@ impl RenderLoop {
             self.model = setup.mesh.clone();
             return true;
         };
-        let loaded = self.renderer.load(&job.exercise, setup);
+        let loaded = self
+            .renderer
+            .load(&job.exercise, setup, job.request.spec.size);
         self.model = loaded.is_ok().then(|| path.clone());
         job.sender.tell(ExerciseEvent::Model(path, loaded));
         self.model.is_some()
@@ -246,9 +248,11 @@ fn resized(
         return spec.clone();
     }
     let mut setup = spec.setup.clone();
-    if let Some(Setting::List(mouse)) = setup.set.get_mut(MOUSE) {
-        let scale = size[0] as f32 / spec.size[0] as f32;
-        mouse.iter_mut().for_each(|place| *place *= scale);
+    let scale = size[0] as f32 / spec.size[0] as f32;
+    for name in MOUSE_IN_PIXELS {
+        if let Some(Setting::List(mouse)) = setup.set.get_mut(name) {
+            mouse.iter_mut().for_each(|place| *place *= scale);
+        }
     }
     FrameSpec { setup, size }
 }

@@ -9,9 +9,9 @@ use egui::{
 };
 
 use super::{overlays, theme};
-use crate::course::Setting;
+
 use crate::viewer::camera_motion;
-use crate::viewer::render_thread::{MOUSE, Mode};
+use crate::viewer::render_thread::Mode;
 use crate::viewer::workbench::Workbench;
 
 const GRIP_WIDTH: f32 = 20.0;
@@ -57,7 +57,16 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
             divider(ui, frame, &mut bench.panels.split);
         }
     }
-    steer(ui, &response, bench);
+    if bench.open.is_playground() {
+        let at = response.interact_pointer_pos().or(response.hover_pos());
+        let at = at.map(|at| (at - frame.left_bottom()) / frame.size() * vec2(1.0, -1.0));
+        bench.open.input.point(
+            at,
+            response.is_pointer_button_down_on() || response.clicked(),
+        );
+    } else {
+        steer(ui, &response, bench);
+    }
 
     let within = |at: egui::Pos2| frame.contains(at).then(|| (at - frame.min) / frame.size());
     let pin = &mut bench.panels.page.pin;
@@ -100,21 +109,7 @@ fn divider(ui: &mut Ui, frame: Rect, split: &mut f32) {
 }
 
 fn steer(ui: &Ui, response: &Response, bench: &mut Workbench) {
-    let is_playground = bench.open.is_playground();
     let setup = &mut bench.open.view_settings.setup;
-    if is_playground {
-        // Shadertoy's mouse: where it is and where it was pressed, in pixels from the bottom left.
-        let pressed = ui.input(|input| input.pointer.press_origin());
-        let in_pixels = |at: egui::Pos2| {
-            (at - response.rect.left_bottom()) * vec2(1.0, -1.0) * ui.pixels_per_point()
-        };
-        if let Some(at) = response.interact_pointer_pos().map(in_pixels) {
-            let origin = pressed.map_or(-at, in_pixels);
-            let mouse = Setting::List(vec![at.x, at.y, origin.x, origin.y]);
-            setup.set.insert(MOUSE.to_owned(), mouse);
-        }
-        return;
-    }
     let drag = response.drag_delta();
     if drag != egui::Vec2::ZERO && response.dragged_by(PointerButton::Primary) {
         camera_motion::orbit(&mut setup.camera, drag);

@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Align, Button, Color32, Label, Layout, RichText, ScrollArea, Ui, vec2};
 
 use super::{code, markdown, theme};
+use crate::course::Wiring;
 use crate::shader::Submission;
 use crate::verdict::{Finding, Kind, Outcome, Part, count, printable};
 use crate::viewer::Work;
@@ -205,6 +206,15 @@ fn advice(bench: &Workbench) -> Option<String> {
         (Work::Given { label, .. }, ..) => format!("This is {label}, not your work."),
         (_, Stage::Done, Some(Outcome::Pass)) => {
             "Every view matches. Space goes to the next exercise.".to_owned()
+        }
+        (_, Stage::Done, None)
+            if open
+                .exercise
+                .wiring
+                .as_ref()
+                .is_some_and(Wiring::reads_keyboard) =>
+        {
+            "The keys go to this shader. F4 pauses it, and F5 starts it again.".to_owned()
         }
         (work, Stage::Done, None | Some(Outcome::Fail)) => {
             let names = work.paths().iter().filter_map(|path| path.file_name());

@@ -18,8 +18,12 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     ui.label(theme::muted(
         "These change both pictures, and never the verdict.",
     ));
-    theme::card().show(ui, |ui| time(ui, view_settings));
-    for (name, declared) in &exercise.uniforms {
+    theme::card().show(ui, |ui| time(ui, &exercise, view_settings));
+    for (name, declared) in exercise
+        .uniforms
+        .iter()
+        .filter(|_| !exercise.is_playground())
+    {
         if let Some(numbers) = numbers_in(&exercise, name, &view_settings.setup) {
             theme::card().show(ui, |ui| {
                 uniform(ui, &exercise, view_settings, (name, declared), numbers)
@@ -35,14 +39,14 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     }
 }
 
-fn time(ui: &mut Ui, view_settings: &mut ViewSettings) {
+fn time(ui: &mut Ui, exercise: &Exercise, view_settings: &mut ViewSettings) {
     if heading(
         ui,
         "Time",
         "seconds",
         view_settings.setup.time != view_settings.graded.time,
     ) {
-        view_settings.setup.time = view_settings.graded.time;
+        view_settings.go_to_time(view_settings.graded.time);
         view_settings.play(false);
     }
     ui.horizontal(|ui| {
@@ -62,8 +66,8 @@ fn time(ui: &mut Ui, view_settings: &mut ViewSettings) {
         ui.spacing_mut().slider_width = (ui.available_width() - 72.0).max(40.0);
         let scrubber = Slider::new(&mut time, 0.0..=end).clamping(SliderClamping::Never);
         let scrubber = scrubber.custom_formatter(|time, _| format!("{time:.2}"));
-        if ui.add(scrubber).changed() && time.is_finite() {
-            view_settings.setup.time = time;
+        if ui.add(scrubber).changed() && time.is_finite() && exercise.check_time(time).is_ok() {
+            view_settings.go_to_time(time);
             view_settings.play(false);
         }
     });

@@ -32,6 +32,7 @@ impl Workbench<'_> {
                 self.last_frame = std::time::Instant::now();
             }
             Command::Pause => view_settings.play(!view_settings.is_playing()),
+            Command::Restart => view_settings.restart(),
             Command::Hint => self.reveal_hint(),
             Command::Edit => match self.open.place_to_edit() {
                 Some((path, line)) => self.edit(&path, line),

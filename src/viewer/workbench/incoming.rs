@@ -41,9 +41,18 @@ impl Workbench<'_> {
             ExerciseEvent::Saved(content) => {
                 // The first is only the exercise opening.
                 self.notice.take_if(|_| open.latest.number > 0);
-                open.saved(content, &self.workers, &self.sender)
+                let notes = content
+                    .as_ref()
+                    .map(|sources| sources.notes.join("\n"))
+                    .unwrap_or_default();
+                open.saved(content, &self.workers, &self.sender);
+                if open.latest.number == 1 && !notes.is_empty() {
+                    self.say(Ok(notes));
+                }
             }
-            ExerciseEvent::Tried { revision, .. } | ExerciseEvent::Marked { revision, .. }
+            ExerciseEvent::Tried { revision, .. }
+            | ExerciseEvent::Marked { revision, .. }
+            | ExerciseEvent::Sanitized { revision, .. }
                 if revision != open.latest.number => {}
             ExerciseEvent::Tried { outcome, took, .. } => {
                 open.tried(outcome, took);
@@ -58,6 +67,7 @@ impl Workbench<'_> {
                     self.record();
                 }
             }
+            ExerciseEvent::Sanitized { findings, .. } => open.warnings.extend(findings),
             ExerciseEvent::Reference(Ok(reference)) => open.reference = reference,
             // A newer save has stopped that worker, and asked the next one.
             ExerciseEvent::Reference(Err(_)) if open.stage == super::Stage::Compiling => {}

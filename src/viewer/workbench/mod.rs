@@ -69,12 +69,20 @@ impl<'a> Workbench<'a> {
         render_thread: RenderThread,
     ) -> Result<Workbench<'a>> {
         let first = launch.first.clone();
-        let mut open = OpenExercise::open(first.clone(), (launch.work)(&first)?, &sender);
+        let mut open = OpenExercise::open(
+            first.clone(),
+            (launch.work)(&first)?,
+            &launch.channels,
+            &sender,
+        );
         let plays = open.is_playground() && launch.time.is_none();
         let view_settings = &mut open.view_settings;
         view_settings.keep(&launch.set);
         view_settings.setup.mesh = launch.mesh.clone();
-        view_settings.setup.time = launch.time.unwrap_or(view_settings.setup.time);
+        view_settings.setup.time =
+            launch
+                .time
+                .unwrap_or(if plays { 0.0 } else { view_settings.setup.time });
         view_settings.play(plays);
         let mut workbench = Workbench {
             panels: Panels::new(open.is_playground()),
@@ -113,7 +121,7 @@ impl<'a> Workbench<'a> {
         self.quits > usize::from(self.shots_wanted + self.shots_ordered > 0)
     }
 
-    /// Moves the camera and the time on, before a frame is laid out.
+    /// Moves the camera on, before a frame is laid out.
     pub fn advance(&mut self) {
         let now = Instant::now();
         let step = (now - std::mem::replace(&mut self.last_frame, now)).min(LONGEST_STEP);
@@ -121,10 +129,16 @@ impl<'a> Workbench<'a> {
         for motion in self.held.values() {
             camera_motion::fly(camera, *motion, step.as_secs_f32());
         }
-        if self.is_animated() {
-            self.open.view_settings.advance();
-        }
+
         self.notice.take_if(|notice| notice.until <= now);
+    }
+
+    /// Comes after the frame is laid out, as that is when the pointer is read.
+    pub fn advance_time(&mut self) {
+        self.panels
+            .canvas_size()
+            .into_iter()
+            .for_each(|size| self.open.advance(size));
     }
 
     /// Orders what the frame just laid out needs. Gives the time of the next frame, if one is due
@@ -132,6 +146,9 @@ impl<'a> Workbench<'a> {
     pub fn dispatch(&mut self) -> Option<Instant> {
         let now = Instant::now();
         let size = self.panels.canvas_size()?;
+        if self.open.is_playground() && self.open.exercise.has_feedback() {
+            self.open.view_settings.simulated_size.get_or_insert(size);
+        }
         self.open.mark_once_drawn(&self.workers, &self.sender);
         let mut request = self.open.request(self.mode, size);
         let nudged = self.ordered.as_ref().is_some_and(|last| {
@@ -141,7 +158,7 @@ impl<'a> Workbench<'a> {
         if nudged && self.open.picture.is_some() {
             self.moving_until = now + MOTION_LINGERS;
         }
-        let driven = !self.held.is_empty() || self.is_animated();
+        let driven = !self.held.is_empty() || self.open.is_animated();
         request.moving = driven || now < self.moving_until;
         request.pinned = self.panels.page.pin.is_some();
         let moving = request.moving;
@@ -190,19 +207,11 @@ impl<'a> Workbench<'a> {
     fn open(&mut self, exercise: Arc<Exercise>) -> Result<()> {
         let work = (self.launch.work)(&exercise)?;
         self.sender.visit += 1;
-        self.open = OpenExercise::open(exercise, work, &self.sender);
+        self.open = OpenExercise::open(exercise, work, &[], &self.sender);
         (self.ordered, self.shots_wanted) = (None, 0);
         self.panels.turn_page();
         self.read_progress();
         Ok(())
-    }
-
-    /// A playground that never reads the time is a still scene, though its clock runs.
-    fn is_animated(&self) -> bool {
-        let reads_time = |text: String| text.contains("iTime") || text.contains("iFrame");
-        let files = (self.open.good.iter()).flat_map(|(good, ..)| good.submission.files());
-        self.open.view_settings.is_playing()
-            && (!self.open.is_playground() || files.map(|file| file.text()).any(reads_time))
     }
 
     fn order_screenshots(&mut self) {
@@ -229,8 +238,11 @@ impl<'a> Workbench<'a> {
     }
 
     fn request(&self, request: DrawRequest, is_shot: bool) {
-        let name = Path::new(&self.open.exercise.name).as_os_str();
-        let folder = self.lone_file().and_then(Path::file_stem).unwrap_or(name);
+        let folder = if self.open.is_playground() {
+            &*self.launch.folder_name
+        } else {
+            Path::new(&self.open.exercise.name)
+        };
         self.render_thread.draw(Job {
             sender: self.sender.clone(),
             exercise: self.open.exercise.clone(),
