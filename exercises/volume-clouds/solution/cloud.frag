@@ -1,0 +1,67 @@
+#version 330 core
+// A cloud in the cube from -1 to 1, which dims the sky and scatters the sun. All is in world space and linear light.
+
+in vec3 sight; // not of unit length
+
+uniform sampler3D volume; // red: the density, from 0 to 1
+uniform vec3 eye;
+uniform vec3 toSun; // of unit length
+uniform vec3 sunColor;
+uniform vec3 ambient;
+uniform float extinction; // for each unit of length, at a density of 1
+uniform float anisotropy;
+
+out vec4 outColor;
+
+const float PI = 3.14159265;
+const int STEPS = 48;
+const int SUN_STEPS = 5;
+const float SUN_STRIDE = 0.15;
+
+vec3 sky(vec3 ray) {
+    return mix(vec3(0.3, 0.42, 0.62), vec3(0.03, 0.12, 0.42), smoothstep(-0.4, 0.5, ray.y));
+}
+
+// The distances at which the ray enters and leaves the cube. If it misses, the first is the greater.
+vec2 throughCube(vec3 ray) {
+    vec3 middle = -eye / ray;
+    vec3 span = abs(1.0 / ray);
+    vec3 enter = middle - span, leave = middle + span;
+    return vec2(max(max(enter.x, enter.y), max(enter.z, 0.0)), min(min(leave.x, leave.y), leave.z));
+}
+
+float extinctionAt(vec3 point) {
+    return extinction * texture(volume, 0.5 * point + 0.5).r;
+}
+
+// The share of the sun's light that gets to a point.
+float sunlit(vec3 point) {
+    float depth = 0.0;
+    for (int k = 0; k < SUN_STEPS; k++) {
+        depth += SUN_STRIDE * extinctionAt(point + (float(k) + 0.5) * SUN_STRIDE * toSun);
+    }
+    return exp(-depth);
+}
+
+void main() {
+    vec3 ray = normalize(sight);
+    vec2 range = throughCube(ray);
+    vec3 scattered = vec3(0.0);
+    float transmittance = 1.0;
+    if (range.x < range.y) {
+        float g = anisotropy;
+        float phase = (1.0 - g * g) / (4.0 * PI * pow(1.0 + g * g - 2.0 * g * dot(ray, toSun), 1.5));
+        float stride = (range.y - range.x) / float(STEPS);
+        for (int i = 0; i < STEPS; i++) {
+            vec3 point = eye + (range.x + (float(i) + 0.5) * stride) * ray;
+            float sigma = extinctionAt(point);
+            if (sigma > 0.0) {
+                float passed = exp(-sigma * stride);
+                vec3 light = ambient + phase * sunlit(point) * sunColor;
+                scattered += transmittance * (1.0 - passed) * light;
+                transmittance *= passed;
+            }
+        }
+    }
+    outColor = vec4(scattered + transmittance * sky(ray), 1.0);
+}
