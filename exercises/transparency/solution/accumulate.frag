@@ -10,7 +10,7 @@ layout(location = 0) out vec4 accumulated; // target = output + target; starts a
 layout(location = 1) out float coverage;   // target = (1 - output) * target; starts at 1
 
 void main() {
-    float weight = clamp(pow(depthScale / viewDepth, 4.0), 0.01, 100.0);
+    float weight = clamp(pow(depthScale / viewDepth, 4.0), 0.1, 100.0);
     accumulated = weight * vec4(glass.a * glass.rgb, glass.a);
     coverage = glass.a;
 }
