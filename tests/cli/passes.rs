@@ -136,3 +136,67 @@ fn the_probe_reads_both_tessellation_stages_and_both_passes() {
         "{stored} {found}"
     );
 }
+
+#[test]
+fn a_fault_in_a_pass_that_runs_twice_is_charged_once_and_not_after_it() {
+    let verdict =
+        Sandbox::new().check_edited("bloom", "", &[("uv + x * stride", "uv + 2.0 * x * stride")]);
+    assert_eq!(
+        states(&verdict),
+        ["right", "right", "right", "slipped", "right", "right"]
+    );
+    assert_eq!(
+        findings(&verdict, "suspect-line")
+            .into_iter()
+            .map(|finding| place(finding).0)
+            .collect::<Vec<_>>(),
+        ["blur.frag"]
+    );
+}
+
+#[test]
+fn a_fault_in_a_blended_pass_is_not_charged_in_the_next() {
+    let verdict =
+        Sandbox::new().check_edited("transparency", "", &[("viewDepth, 4.0", "viewDepth, 2.0")]);
+    assert_eq!(
+        states(&verdict),
+        ["slipped", "right", "right", "right", "right"]
+    );
+}
+
+#[test]
+fn a_small_fault_that_a_simulation_piles_up_gets_its_line() {
+    let verdict = Sandbox::new().check_edited(
+        "reaction-diffusion",
+        "",
+        &[("0.05 * corners", "0.0501 * corners")],
+    );
+    assert_eq!(states(&verdict), ["slipped", "right", "right", "right"]);
+    assert_eq!(
+        place(findings(&verdict, "suspect-line")[0]),
+        (
+            "step.frag",
+            line("reaction-diffusion", "step.frag", "0.05 * corners")
+        )
+    );
+}
+
+#[test]
+fn the_number_of_steps_is_free_and_is_no_fault_of_wrong_work() {
+    let (sandbox, own) = (Sandbox::new(), (" STEPS = 48", " STEPS = 37"));
+    assert_eq!(
+        sandbox.check_edited("volume-clouds", "", &[own])["verdict"],
+        "pass"
+    );
+    let verdict = sandbox.check_edited(
+        "volume-clouds",
+        "",
+        &[own, ("g * g) / (4.0", "g * g) / (2.0")],
+    );
+    assert_eq!(
+        states(&verdict),
+        ["slipped", "right", "right", "right", "right"]
+    );
+    let too_few = sandbox.check_edited("volume-clouds", "", &[(own.0, " STEPS = 10")]);
+    assert_eq!(too_few["points"], 8.6, "{too_few}");
+}

@@ -20,7 +20,7 @@ fn files(folder: &str) -> Vec<std::path::PathBuf> {
 
 #[test]
 fn every_exercise_has_its_teaching_material() {
-    assert_eq!(names().len(), 32);
+    assert_eq!(names().len(), 37);
     for name in names() {
         let manifest: toml::Table = repository_text(&format!("exercises/{name}/exercise.toml"))
             .parse()
@@ -67,7 +67,7 @@ fn audit_every_other_exercise(first: usize) {
         .run(&format!("audit --seeds 1 --json {}", half.join(" ")))
         .exits(0)
         .json();
-    assert_eq!(audits.as_array().unwrap().len(), 16);
+    assert_eq!(audits.as_array().unwrap().len(), half.len());
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn shooting_everything_twice_gives_the_same_bytes() {
         .exits(0)
         .out;
     sandbox.run("shot --all --size 200x150 --out two").exits(0);
-    assert!(first.lines().count() > 3 * 32 && first.contains("contact-sheet.png"));
+    assert!(first.lines().count() > 3 * 37 && first.contains("contact-sheet.png"));
     for path in first.lines() {
         let bytes = |path: &str| std::fs::read(sandbox.path(path)).unwrap();
         assert!(

@@ -14,7 +14,7 @@ fn keys_switch_exercises_and_escape_quits() {
         ("space", "light-falloff"),
         ("Next", "silhouette"),
         ("BackSpace", "light-falloff"),
-        ("Prior Prior Prior", "tessellated-sphere"),
+        ("Prior Prior Prior", "volume-clouds"),
         ("space", "first-shader"),
     ] {
         desk.keys(keys);

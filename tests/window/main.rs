@@ -9,6 +9,7 @@ mod desk;
 mod dropping;
 mod inspecting;
 mod launching;
+mod projects;
 mod reloading;
 mod steering;
 mod studying;

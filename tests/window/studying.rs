@@ -79,10 +79,10 @@ fn each_save_gets_a_verdict_by_part_and_counts_as_progress() {
     desk.sees("suspect line");
     desk.sees(&format!("light.frag:{}", line_of(&slip, "v.zyx")));
 
-    desk.sees("0 of 32 pass");
+    desk.sees("0 of 37 pass");
     sandbox.write(FILE, solution());
     desk.sees("10 of 10 points");
-    desk.sees("1 of 32 pass");
+    desk.sees("1 of 37 pass");
     assert!(
         sandbox
             .read(".shadergym/progress.json")
