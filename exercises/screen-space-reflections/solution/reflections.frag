@@ -20,8 +20,8 @@ const float BORDER = 0.15;
 
 // The point that the depth buffer holds at a place on the screen.
 vec3 pointAt(vec2 place) {
-    float depth = texture(depthTex, place).r;
-    vec4 point = viewFromClip * vec4(2.0 * vec3(place, depth) - 1.0, 1.0);
+    vec3 ndc = 2.0 * vec3(place, texture(depthTex, place).r) - 1.0;
+    vec4 point = viewFromClip * vec4(ndc, 1.0);
     return point.xyz / point.w;
 }
 
@@ -36,7 +36,7 @@ float behind(vec3 point) {
     return pointAt(placeOf(point)).z - point.z;
 }
 
-// The distance along the ray at which it goes behind a surface, or the reach if it does not.
+// The distance along the ray at which it goes behind a surface, or -1 if it does not.
 float march(vec3 origin, vec3 ray) {
     float stride = reach / float(STEPS);
     for (int i = 1; i <= STEPS; i++) {
@@ -55,7 +55,7 @@ float march(vec3 origin, vec3 ray) {
             return far;
         }
     }
-    return reach;
+    return -1.0;
 }
 
 void main() {
@@ -66,10 +66,12 @@ void main() {
         vec3 ray = reflect(normalize(point), surface.xyz);
         vec3 origin = point + LIFT * surface.xyz;
         float travelled = march(origin, ray);
-        vec2 hit = placeOf(origin + travelled * ray);
-        vec2 margin = min(hit, 1.0 - hit);
-        float fade = clamp(min(margin.x, margin.y) / BORDER, 0.0, 1.0) * (1.0 - travelled / reach);
-        color = mix(color, texture(colorTex, hit).rgb, surface.w * fade);
+        if (travelled >= 0.0) {
+            vec2 hit = placeOf(origin + travelled * ray);
+            vec2 margin = min(hit, 1.0 - hit);
+            float fade = clamp(min(margin.x, margin.y) / BORDER, 0.0, 1.0) * (1.0 - travelled / reach);
+            color = mix(color, texture(colorTex, hit).rgb, surface.w * fade);
+        }
     }
     outColor = vec4(color, 1.0);
 }
