@@ -9,7 +9,7 @@ uniform vec2 diffusion; // of a and of b
 uniform float feed;
 uniform float kill;
 
-out vec4 state;
+out vec2 state;
 
 // A dish full of a, with scattered drops of b.
 vec2 start() {
@@ -25,15 +25,15 @@ vec2 neighbour(float x, float y) {
 
 void main() {
     if (frame == 0) {
-        state = vec4(start(), 0.0, 1.0);
+        state = start();
         return;
     }
     vec2 here = texture(previous, uv).rg;
     vec2 sides = neighbour(1.0, 0.0) + neighbour(-1.0, 0.0) + neighbour(0.0, 1.0) + neighbour(0.0, -1.0);
     vec2 corners = neighbour(1.0, 1.0) + neighbour(-1.0, 1.0) + neighbour(1.0, -1.0) + neighbour(-1.0, -1.0);
     vec2 laplacian = 0.2 * sides + 0.05 * corners - here;
+    vec2 spread = diffusion * laplacian;
     float reaction = here.x * here.y * here.y;
     vec2 supply = vec2(feed * (1.0 - here.x), -(kill + feed) * here.y);
-    vec2 next = here + diffusion * laplacian + vec2(-reaction, reaction) + supply;
-    state = vec4(next, 0.0, 1.0);
+    state = here + spread + vec2(-reaction, reaction) + supply;
 }

@@ -9,7 +9,7 @@ uniform vec2 diffusion; // of a and of b
 uniform float feed;
 uniform float kill;
 
-out vec4 state;
+out vec2 state;
 
 // A dish full of a, with scattered drops of b.
 vec2 start() {
@@ -21,10 +21,10 @@ vec2 start() {
 
 void main() {
     if (frame == 0) {
-        state = vec4(start(), 0.0, 1.0);
+        state = start();
         return;
     }
     vec2 here = texture(previous, uv).rg;
     // TODO: let the chemicals spread, react, and be fed and removed.
-    state = vec4(here, 0.0, 1.0);
+    state = here;
 }

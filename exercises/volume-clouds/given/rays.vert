@@ -11,5 +11,5 @@ out vec3 sight;
 void main() {
     gl_Position = vec4(2.0 * corner - 1.0, 0.0, 1.0);
     vec4 inView = viewFromClip * gl_Position;
-    sight = worldFromView * (inView.xyz / -inView.z);
+    sight = worldFromView * (inView.xyz / inView.w);
 }
