@@ -12,6 +12,7 @@ mod files;
 mod fit;
 mod gl;
 mod grade;
+mod lsp;
 mod render;
 mod scene;
 mod shader;

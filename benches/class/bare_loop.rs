@@ -108,12 +108,15 @@ pub fn run(class: &Path) -> Result<()> {
         ];
         let program = Program::new(&context.gl, &stages, None).map_err(Error::msg)?;
         for view in &manifest.view {
-            target.begin(true, None);
+            target.begin(&gl::DrawState {
+                depth_test: true,
+                ..Default::default()
+            });
             for (object, mesh) in manifest.object.iter().zip(&meshes) {
                 if view.objects.contains(&object.name) {
                     set_uniforms(&program, &manifest, view, object);
                     program.bind();
-                    mesh.draw(&ATTRIBUTES, false);
+                    mesh.draw(&ATTRIBUTES, false, 1);
                 }
             }
             context.gl.check("drawing")?;

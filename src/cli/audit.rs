@@ -72,7 +72,7 @@ pub(super) fn run(session: &Session, arguments: Arguments) -> Result<Status> {
     );
     if !arguments.json {
         say!(
-            "{:22} {:10} {:38} least wrong answer",
+            "{:24} {:10} {:38} least wrong answer",
             "exercise",
             "threshold",
             "worst right answer"
@@ -114,7 +114,7 @@ fn print(audit: &Audit) {
         None => "none".to_owned(),
     };
     say!(
-        "{:22} {:<10} {:38} {}",
+        "{:24} {:<10} {:38} {}",
         audit.exercise,
         audit.threshold,
         cell(&audit.worst_right),

@@ -18,6 +18,7 @@ mod list;
 mod mutate;
 mod new;
 mod pack;
+mod pixel;
 mod playground;
 mod probe;
 mod report;
@@ -65,8 +66,14 @@ enum Command {
     Shot(shot::Arguments),
     /// Grade shaders or screenshots, and say what is wrong
     Check(check::Arguments),
-    /// Show the value of an expression at a line, as numbers and as a picture
+    /// Show every line's values at a pixel, or one expression's as a picture
     Probe(probe::Arguments),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp {
+        /// Some editors pass this. There is no other way to connect
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Make a workspace with every starter and lesson; existing files are kept
     Init { dir: PathBuf },
     /// Show an exercise's next hint
@@ -141,6 +148,7 @@ fn run(Arguments { course, command }: Arguments) -> Result<Status> {
         Some(Command::Shot(arguments)) => shot::run(&session()?, arguments),
         Some(Command::Check(arguments)) => check::run(&session()?, arguments),
         Some(Command::Probe(arguments)) => probe::run(&session()?, arguments),
+        Some(Command::Lsp { .. }) => crate::lsp::serve(course).map(Status::passed_if),
         Some(Command::Init { dir }) => workspace::init(course, &dir),
         Some(Command::Hint(arguments)) => workspace::hint(&session()?, arguments),
         Some(Command::Reset { name }) => workspace::reset(&session()?, &name),

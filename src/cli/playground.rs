@@ -8,13 +8,9 @@ use serde_json::json;
 use super::selection::{Changes, Shaders};
 use super::{Session, Status, report};
 use crate::course::Exercise;
-use crate::explain::Effort;
-use crate::grade::FrameSpec;
+
 use crate::verdict::{Outcome, count};
 use crate::worker::Worker;
-
-/// Shadertoy's shape.
-const SIZE: [u32; 2] = [256, 144];
 
 pub(super) fn check(
     session: &Session,
@@ -24,19 +20,8 @@ pub(super) fn check(
     as_json: bool,
 ) -> Result<Status> {
     let (exercise, work) = shaders.load(session, worker, playground, &Changes::default())?;
-    let specs = vec![FrameSpec {
-        setup: exercise.setup(0, 0),
-        size: SIZE,
-    }];
-    let (outcome, findings) = match worker.draw(&exercise, &work, specs.clone()) {
-        Ok(drawn) => (
-            Outcome::Pass,
-            [
-                drawn.warnings,
-                worker.undefined(&exercise, &work, specs, Effort::Thorough, Vec::new()),
-            ]
-            .concat(),
-        ),
+    let (outcome, findings) = match worker.check_project(&exercise, &work) {
+        Ok(warnings) => (Outcome::Pass, warnings),
         Err(error) => error
             .into_failure()
             .map(|failure| (failure.outcome, failure.findings))?,

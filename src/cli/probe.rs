@@ -1,6 +1,7 @@
-//! `probe`: the value of an expression at a line, as numbers and as a picture.
+//! `probe`: the value of an expression at a line, as numbers and as a picture, or else [every value](super::pixel) of a pixel.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use image::RgbImage;
@@ -8,11 +9,13 @@ use image::RgbImage;
 use super::selection::{Changes, Shaders, parse_size};
 use super::session::no_workspace;
 use super::shot::DEFAULT_SIDE;
-use super::{Session, Status, report};
-use crate::explain::{Question, Reading};
+use super::{Session, Status, pixel, report};
+use crate::course::Exercise;
+use crate::explain::{PixelQuestion, Question, Reading};
 use crate::grade::{FrameSpec, save_png};
-use crate::shader::Stage;
-use crate::verdict::{count, printable};
+use crate::shader::{Stage, Submission};
+use crate::verdict::{WorkResult, count, printable};
+use crate::worker::Worker;
 
 const DEFAULT_ITERATIONS: usize = 64;
 const DEFAULT_VERTICES: usize = 24;
@@ -22,18 +25,18 @@ pub(super) struct Arguments {
     #[command(flatten)]
     shaders: Shaders,
     /// The line whose statement the expression is read after
-    #[arg(long, value_name = "FILE:LINE", value_parser = parse_place, requires = "name")]
-    at: (String, u32),
-    /// A scalar or vector expression that is valid at that line
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
-    expr: String,
+    #[arg(long, value_name = "FILE:LINE", value_parser = parse_place, requires_all = ["name", "expr"])]
+    at: Option<(String, u32)>,
+    /// A scalar or vector expression that is valid at that line [default: print every line's values]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, requires = "at")]
+    expr: Option<String>,
     /// The pass to read it in, where several run the line: its number or a target's name [default: the last]
     #[arg(long, value_name = "P")]
     pass: Option<String>,
     /// The view to draw [default: the first]
     #[arg(long, value_name = "V")]
     view: Option<String>,
-    /// Also print the value at this pixel, from the top left, and each iteration's inside a loop
+    /// The pixel to read, from the top left [default without --expr: the one that shows a fault best]
     #[arg(long, value_name = "X,Y", value_parser = parse_pixel)]
     pixel: Option<[u32; 2]>,
     /// The most iterations or vertices to list [default: 64 iterations, 24 vertices]
@@ -46,7 +49,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Where the picture goes [default: shots/NAME/VIEW-probe.png, or with --json nowhere]
-    #[arg(long, value_name = "PNG")]
+    #[arg(long, value_name = "PNG", requires = "expr")]
     out: Option<PathBuf>,
     /// Print {value, min, max, nan_pixels, reached_pixels, ...}
     #[arg(long)]
@@ -56,9 +59,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status> {
-    let exercise = arguments
-        .shaders
-        .exercise(session)?
+    let named = arguments.shaders.exercise(session)?;
+    let exercise = named
+        .map_or_else(|| session.exercise_here(), |named| Ok(Some(named)))?
         .context("name the exercise: shadergym probe NAME ...")?;
     let mut worker = session.worker();
     let (exercise, submission) =
@@ -69,31 +72,128 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
         let why = printable(&no_workspace());
         eprintln!("note: these are the course's shaders and not yours, as {why}");
     }
-    let view = arguments
-        .view
-        .as_ref()
-        .map_or(Ok(0), |view| exercise.view_index(view))?;
-    let setup = arguments.changes.apply(
-        &exercise,
-        exercise.setup(view, session.seed(arguments.seed)),
-    )?;
-    let size @ [width, height] = arguments.size.unwrap_or([DEFAULT_SIDE; 2]);
-    if let Some([x, y]) = arguments.pixel {
-        ensure!(
-            x < width && y < height,
-            "the pixel {x},{y} is outside the {width}x{height} frame"
-        );
+    let answered = match arguments.at.clone().zip(arguments.expr.clone()) {
+        Some((at, expression)) => one_expression(
+            session,
+            &mut worker,
+            &arguments,
+            (&exercise, &submission),
+            at,
+            expression,
+        ),
+        None => every_value(session, &mut worker, &arguments, &exercise, &submission),
+    };
+    let Err(error) = answered else {
+        return Ok(Status::Done);
+    };
+    let failure = error.into_failure()?;
+    report::warn(&failure.findings, &submission, failure.outcome);
+    eprintln!("{}: {}", exercise.name, failure.outcome.name());
+    Ok(Status::NotPassed)
+}
+
+impl Arguments {
+    /// `view` and `side` hold where the command line is silent.
+    fn spec(
+        &self,
+        session: &Session,
+        exercise: &Exercise,
+        view: usize,
+        side: u32,
+    ) -> Result<FrameSpec> {
+        let view = self
+            .view
+            .as_ref()
+            .map_or(Ok(view), |view| exercise.view_index(view))?;
+        let setup = self
+            .changes
+            .apply(exercise, exercise.setup(view, session.seed(self.seed)))?;
+        let size @ [width, height] = self.size.unwrap_or([side; 2]);
+        if let Some([x, y]) = self.pixel {
+            ensure!(
+                x < width && y < height,
+                "the pixel {x},{y} is outside the {width}x{height} frame"
+            );
+        }
+        Ok(FrameSpec { setup, size })
     }
-    let question = Question {
-        file: arguments.at.0.clone(),
-        line: arguments.at.1,
-        pass: arguments
-            .pass
+
+    fn pass(&self, exercise: &Exercise) -> Result<Option<usize>> {
+        self.pass
             .as_ref()
             .map(|name| exercise.pass_index(name))
-            .transpose()?,
-        expression: arguments.expr.clone(),
-        spec: FrameSpec { setup, size },
+            .transpose()
+    }
+}
+
+fn every_value(
+    session: &Session,
+    worker: &mut Worker,
+    arguments: &Arguments,
+    exercise: &Arc<Exercise>,
+    work: &Submission,
+) -> WorkResult<()> {
+    let (mut spec, pass) = (
+        arguments.spec(session, exercise, 0, DEFAULT_SIDE)?,
+        arguments.pass(exercise)?,
+    );
+    let clues = pixel::clues(worker, exercise, work)?;
+    let is_open = arguments.view.is_none() && arguments.size.is_none();
+    let pixel @ [x, y] = match (arguments.pixel, &clues) {
+        (Some(pixel), _) => pixel,
+        (None, Some(clues)) if is_open => {
+            spec = arguments.spec(session, exercise, clues.view, exercise.size)?;
+            clues.pixel
+        }
+        (None, _) => spec.size.map(|side| side / 2),
+    };
+    let corrections = clues.map(|clues| clues.corrections).unwrap_or_default();
+    let values = worker.debug(
+        exercise,
+        work,
+        PixelQuestion {
+            spec: spec.clone(),
+            pixel: Some(pixel),
+            corrections,
+        },
+    )?;
+    if arguments.json {
+        say!(
+            "{}",
+            pixel::json(
+                &values,
+                &spec,
+                pixel,
+                arguments.rows.unwrap_or(DEFAULT_ITERATIONS)
+            )?
+        );
+    } else {
+        let [width, height] = spec.size;
+        say!(
+            "--view {} --size {width}x{height} --pixel {x},{y}\n{}",
+            spec.setup.view,
+            pixel::listing(&values, work, pass)
+        );
+    }
+    Ok(())
+}
+
+fn one_expression(
+    session: &Session,
+    worker: &mut Worker,
+    arguments: &Arguments,
+    (exercise, work): (&Exercise, &Submission),
+    (file, line): (String, u32),
+    expression: String,
+) -> WorkResult<()> {
+    let spec = arguments.spec(session, exercise, 0, DEFAULT_SIDE)?;
+    let [width, height] = spec.size;
+    let question = Question {
+        file,
+        line,
+        pass: arguments.pass(exercise)?,
+        expression,
+        spec,
         pixel: arguments.pixel,
         rows: arguments.rows.unwrap_or(if arguments.pixel.is_some() {
             DEFAULT_ITERATIONS
@@ -101,15 +201,7 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
             DEFAULT_VERTICES
         }),
     };
-    let mut reading = match worker.probe(&exercise, &submission, question) {
-        Ok(reading) => reading,
-        Err(error) => {
-            let failure = error.into_failure()?;
-            report::warn(&failure.findings, &submission, failure.outcome);
-            eprintln!("{}: {}", exercise.name, failure.outcome.name());
-            return Ok(Status::NotPassed);
-        }
-    };
+    let mut reading = worker.probe(exercise, work, question.clone())?;
 
     let picture = RgbImage::from_raw(width, height, std::mem::take(&mut reading.picture));
     if picture.is_none() && arguments.out.is_some() {
@@ -121,7 +213,7 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
     let name = format!("{}-probe.png", reading.view);
     let default = session
         .shots()
-        .join(arguments.shaders.folder_name(&exercise))
+        .join(arguments.shaders.folder_name(exercise))
         .join(name);
     let written = picture.zip(
         arguments
@@ -132,9 +224,9 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
     say!(
         "{}",
         if arguments.json {
-            serde_json::to_string_pretty(&reading)?
+            serde_json::to_string_pretty(&reading).map_err(anyhow::Error::from)?
         } else {
-            describe(&reading, &arguments)
+            describe(&reading, &question)
         }
     );
     if let Some((picture, path)) = written {
@@ -147,10 +239,10 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
             );
         }
     }
-    Ok(Status::Done)
+    Ok(())
 }
 
-fn describe(reading: &Reading, arguments: &Arguments) -> String {
+fn describe(reading: &Reading, question: &Question) -> String {
     let Reading {
         ty,
         view,
@@ -159,10 +251,15 @@ fn describe(reading: &Reading, arguments: &Arguments) -> String {
         negative_pixels,
         ..
     } = reading;
-    let (file, line) = &arguments.at;
+    let Question {
+        file,
+        line,
+        expression,
+        ..
+    } = question;
     let mut lines = vec![printable(&format!(
         "{} at {file}:{line}, in the view `{view}`",
-        format!("{ty} {}", arguments.expr).trim()
+        format!("{ty} {expression}").trim()
     ))];
     let reached = match reading.stage {
         Stage::Fragment => count(*reached_pixels, "pixel"),
@@ -176,7 +273,7 @@ fn describe(reading: &Reading, arguments: &Arguments) -> String {
             vector(&reading.max)
         ));
     }
-    if let Some([x, y]) = arguments.pixel {
+    if let Some([x, y]) = question.pixel {
         let value = reading
             .value
             .as_deref()

@@ -278,6 +278,7 @@ pub struct Step {
     /// The variable, function or output of the solution that holds its result.
     pub value: String,
     pub weight: Option<f64>,
+    pub hint: Option<String>,
     /// From 1. Without it, the student's last.
     pub pass: Option<usize>,
 }

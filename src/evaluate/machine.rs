@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use super::math::matrix_product;
 use super::{Cells, Node, Operation, Place, Program, int};
 use crate::scene::TextureData;
@@ -17,7 +19,7 @@ pub const ALL_LANES: Mask = Mask::MAX;
 pub type Observer<'a> = &'a mut dyn FnMut(usize, &Machine, Mask);
 
 /// Nodes that run in place of one of the program's. The last of them gives its result.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Patches {
     /// Sorted by the node that each replaces.
     pub replaced: Vec<(usize, Vec<Node>)>,

@@ -14,7 +14,7 @@ macro_rules! functions {
         each { $($name:ident $glsl:literal [$($op:ident)*] [$($extended:ident)*] $body:expr;)* }
         whole { $($whole:ident $whole_glsl:literal [$($whole_op:ident)*] [$($whole_extended:ident)*];)* }
     ) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
         pub enum Function { $($name,)* $($whole,)* }
 
         impl Function {

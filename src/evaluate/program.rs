@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rspirv::spirv::BuiltIn;
+use serde::{Deserialize, Serialize};
 
 use super::Function;
 use crate::shader::spirv::{Id, Scalar};
@@ -27,7 +28,7 @@ pub struct Program {
     pub builtins: Vec<(BuiltIn, VariableKind, Cells)>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cells {
     pub start: u32,
     pub len: u32,
@@ -35,7 +36,7 @@ pub struct Cells {
 
 /// A matrix lies column by column, and an array or a struct part by part. A bool is 0.0 or 1.0, and
 /// a double is a float.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
     Vector(Scalar),
     Matrix {
@@ -46,7 +47,7 @@ pub enum Shape {
     Other,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Node {
     pub operation: Operation,
     pub arguments: Vec<Cells>,
@@ -62,7 +63,7 @@ pub struct Node {
     pub is_in_loop: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Operation {
     Constant(Vec<f32>),
     /// Its arguments, and those of `Store` after the first, are the place's indices.
@@ -99,7 +100,7 @@ pub enum Operation {
     Nothing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sampling {
     pub projects: bool,
     pub compares: bool,
@@ -107,7 +108,7 @@ pub struct Sampling {
 }
 
 /// What chooses a texture's level.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Detail {
     Implicit,
     Biased,
@@ -116,7 +117,7 @@ pub enum Detail {
 }
 
 /// A variable, or a part of one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     pub variable: usize,
     /// Where it is if every index is 0.

@@ -8,7 +8,7 @@ use super::mistakes::{self, Match};
 use super::{Answer, Choices, Compared, Grader, appearance};
 use crate::course::{Exercise, Role};
 use crate::shader::Submission;
-use crate::steps::FAULT_COST;
+use crate::steps::{Correction, FAULT_COST};
 use crate::verdict::{Finding, FittedConstant, Kind, StepResult, StepState};
 
 /// Work that fails loses at least this share, even if every step looks right.
@@ -21,6 +21,7 @@ pub(super) struct Credit {
     pub is_unsure: bool,
     /// The student's, if they can be told.
     pub choices: Option<Choices>,
+    pub corrections: Vec<Correction>,
 }
 
 #[derive(Clone, Copy)]
@@ -103,8 +104,8 @@ impl Grader {
             loss: Loss::OfAll((1.0 - assessment.share).max(LEAST_LOSS)),
             steps: assessment.steps,
             findings: assessment.findings,
-            is_unsure: false,
-            choices: None,
+            corrections: assessment.corrections,
+            ..Credit::NOTHING
         };
         if let Some(starter) = starter.filter(|_| assessment.is_starters) {
             credit.findings = starter.findings(exercise);
@@ -196,8 +197,7 @@ impl Grader {
             loss: Loss::OfAll(FAULT_COST * findings.len().max(1) as f64),
             steps,
             findings,
-            is_unsure: false,
-            choices: None,
+            ..Credit::NOTHING
         }
     }
 
@@ -207,13 +207,7 @@ impl Grader {
         views: &[Compared],
         matched: Option<Match>,
     ) -> Result<Credit> {
-        let mut credit = Credit {
-            loss: Loss::OfFailed(1.0),
-            steps: Vec::new(),
-            findings: Vec::new(),
-            is_unsure: false,
-            choices: None,
-        };
+        let mut credit = Credit::NOTHING;
         let Some(matched) = matched else {
             credit.is_unsure = super::merit::has_merit(&mut self.answers, exercise, views)?;
             return Ok(credit);
@@ -234,6 +228,16 @@ impl Grader {
 }
 
 impl Credit {
+    /// For the views that fail.
+    pub const NOTHING: Credit = Credit {
+        loss: Loss::OfFailed(1.0),
+        steps: Vec::new(),
+        findings: Vec::new(),
+        is_unsure: false,
+        choices: None,
+        corrections: Vec::new(),
+    };
+
     fn doubt(&mut self, why: &str, seen: Option<String>) {
         self.is_unsure = true;
         let finding = Finding::new(Kind::Unsure, format!("this mark is unsure: {why}"));

@@ -36,6 +36,8 @@ pub enum Detail {
     /// Stop at the first view that fails, and name no mistake. Only the outcome is whole.
     Outcome,
     Marks,
+    /// Marks, and where the debugger should look.
+    Clues,
     /// Marks, and the pictures of the failed views, or of the first if all pass.
     Pictures,
     /// Marks, and the pictures of the view that scores most, even if it passes.

@@ -4,7 +4,9 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::credit::{Credit, Loss};
-use super::{Choices, Compared, Comparison, Detail, Grader, Signature, ViewPixel, appearance};
+use super::{
+    Choices, Clues, Compared, Comparison, Detail, Grader, Signature, ViewPixel, appearance,
+};
 use crate::course::Exercise;
 use crate::shader::Submission;
 use crate::verdict::{
@@ -26,6 +28,7 @@ pub struct Marked {
     pub nan_pixels: Vec<ViewPixel>,
     /// The student's, as far as they can be told.
     pub choices: Option<Choices>,
+    pub clues: Option<Clues>,
 }
 
 impl Grader {
@@ -43,11 +46,8 @@ impl Grader {
         );
         let mut credit = if passed || detail == Detail::Outcome {
             Credit {
-                loss: Loss::OfFailed(1.0),
-                steps: Vec::new(),
-                findings: Vec::new(),
-                is_unsure: false,
                 choices: views.first().map(|view| view.choices.clone()),
+                ..Credit::NOTHING
             }
         } else {
             self.credit(exercise, views, work)?
@@ -113,6 +113,9 @@ impl Grader {
         Ok(Marked {
             verdict,
             choices: credit.choices,
+            clues: (detail == Detail::Clues)
+                .then(|| Clues::new(views, passed, credit.corrections))
+                .flatten(),
             nan_pixels: super::tasks::nan_pixels(views),
             pictures: pictures.collect::<Result<_>>()?,
             signature: (!passed && detail != Detail::Outcome).then(|| Signature::new(views)),
@@ -206,6 +209,7 @@ impl From<Verdict> for Marked {
             appearance: None,
             nan_pixels: Vec::new(),
             choices: None,
+            clues: None,
         }
     }
 }

@@ -189,6 +189,33 @@ impl Grader {
         ))
     }
 
+    /// What one picture feeds to one pass, whatever others run its files.
+    pub fn scene_of_one(
+        &mut self,
+        exercise: &Exercise,
+        work: &Submission,
+        pass: usize,
+        spec: &FrameSpec,
+    ) -> Result<Rc<Scene>> {
+        let resources = self
+            .tasks
+            .resources
+            .entry(exercise.name.clone())
+            .or_default()
+            .clone();
+        let setups = std::slice::from_ref(&spec.setup);
+        Scene::new(
+            &mut self.answers.renderer,
+            exercise,
+            work,
+            &[pass],
+            setups,
+            spec.size,
+            resources,
+        )
+        .map(Rc::new)
+    }
+
     /// The error says why the exercise has no steps.
     pub fn steps(&mut self, exercise: &Exercise, seed: u64) -> Result<Vec<StepResult>> {
         let prepared =

@@ -109,9 +109,12 @@ impl Assets {
     }
 
     pub fn texture(&mut self, files: &Files, image: &ImageDescriptor) -> Result<Rc<Texture>> {
-        // A keyboard has too many states to keep.
-        if let Some(Generated::Keyboard(_)) = image.file.generated {
-            return upload_texture(&self.gl, &load_texture(files, image)?);
+        // A keyboard has too many states to keep any but the present one.
+        if let Some(keys @ Generated::Keyboard(_)) = &image.file.generated {
+            let is_stale =
+                |other: &Generated| matches!(other, Generated::Keyboard(_)) && other != keys;
+            self.textures
+                .retain(|known, _| !known.file.generated.as_ref().is_some_and(is_stale));
         }
         let mut key = image.clone();
         key.file

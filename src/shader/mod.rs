@@ -32,7 +32,7 @@ pub use lower::{CAPTURED_OUTPUT, LoweredProgram, Purpose, Signal, lower, uniform
 pub use named_constants::with_named_constants;
 pub use other_tools::instead_of;
 pub use report::{CONTROL_SAMPLER, Report};
-pub use source::{Context, Origin, Shadertoy};
+pub use source::{Context, Origin, Shadertoy, library_file};
 pub use stage::{Stage, base_name};
 pub use stage_text::{StageText, unmangle};
 pub use submission::{Slot, SourceFile, Submission};

@@ -95,3 +95,38 @@ pub fn included(line: &str) -> Option<&str> {
     };
     Some(rest.trim_end_matches(';').trim_matches(['"', '<', '>']))
 }
+
+/// Where the lines of an older text are in a newer one. Lines count from 1.
+pub struct LineMap {
+    /// How many are the same at the start.
+    head: u32,
+    /// The first of those that are the same up to the end, in the older text and in the newer.
+    tail: [u32; 2],
+}
+
+impl LineMap {
+    pub fn between(old: &str, new: &str) -> LineMap {
+        let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+        let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+        let same = old[head..]
+            .iter()
+            .rev()
+            .zip(new[head..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
+        LineMap {
+            head: head as u32,
+            tail: [old.len(), new.len()].map(|count| (count - same) as u32 + 1),
+        }
+    }
+
+    /// None for a line among the changed ones.
+    pub fn of(&self, line: u32) -> Option<u32> {
+        let [old, new] = self.tail;
+        if line <= self.head {
+            Some(line)
+        } else {
+            line.checked_sub(old).map(|past| new + past)
+        }
+    }
+}

@@ -82,6 +82,7 @@ impl Diagnosis<'_> {
             return false;
         };
         let (step, key) = (self.step_of(at), self.reference.checkpoints[at].key.clone());
+        self.pairs.push((site, key.clone()));
         self.carried.retain(|(carried, _)| *carried != key);
         self.carried.push((
             key,

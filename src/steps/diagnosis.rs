@@ -47,6 +47,8 @@ pub(super) struct Diagnosis<'t> {
     pub adopted: Vec<usize>,
     /// By checkpoint, for each chunk.
     pub carried: Vec<(String, Vec<Vec<crate::evaluate::Lanes>>)>,
+    /// The work's own versions of checkpoints that no edit has mended, each with its key.
+    pub pairs: Vec<(Site, String)>,
     /// The reference's free constants.
     pub constants: Vec<f32>,
     pub has_run_out: bool,
@@ -75,6 +77,7 @@ impl<'t> Diagnosis<'t> {
             ever_right: HashSet::new(),
             adopted,
             carried,
+            pairs: Vec::new(),
             constants: task.exercise.own_constants(),
             has_run_out: false,
             is_ambiguous: false,
@@ -143,7 +146,10 @@ impl<'t> Diagnosis<'t> {
             };
             match (mend, known) {
                 (Some(mend), known) if is_sure(&mend) => {
-                    let is_same = |known: &Known| known.has_its_values && undoes(&mend, known);
+                    // The last fault is a known mistake only if that gives all of the work's outputs.
+                    let is_same = |known: &Known| {
+                        known.has_its_values && undoes(&mend, known) && !closes(&mend)
+                    };
                     // Work that goes wrong before a mistake does only happens to draw its picture.
                     let is_later = |known: &Known| {
                         let first = mend.gained.iter().find(|at| mend.standing.is_met[**at]);

@@ -137,6 +137,17 @@ impl Diagnosis<'_> {
                 .roots
                 .first()
                 .map_or(self.task.steps.len() - 1, |at| self.step_of(*at));
+            for key in known
+                .roots
+                .iter()
+                .map(|at| &self.reference.checkpoints[*at].key)
+            {
+                let own = known
+                    .reference
+                    .find(key)
+                    .and_then(|at| known.standing.sites[at]);
+                self.pairs.extend(own.map(|site| (site, key.clone())));
+            }
             let site = self
                 .first_shared_with(&known.reference)
                 .or_else(|| self.last_own_value());

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::constants;
+use super::correction::Correction;
 use super::diagnosis::{Diagnosis, Fault};
 use super::edits::Slip;
 use super::sample::Pixels;
@@ -51,6 +52,8 @@ pub struct Assessment {
     pub constants: Vec<f32>,
     /// It draws the starter's picture, and not by a slip.
     pub is_starters: bool,
+    /// One for each pass that is not right.
+    pub corrections: Vec<Correction>,
 }
 
 impl Assessment {
@@ -59,6 +62,7 @@ impl Assessment {
         self.share += later.share;
         self.steps.extend(later.steps);
         self.findings.extend(later.findings);
+        self.corrections.extend(later.corrections);
         self.doubt = self.doubt.or(later.doubt);
         self.needs_picture |= later.needs_picture;
         (self.constants, self.is_starters) = (later.constants, later.is_starters);
@@ -160,6 +164,7 @@ impl Task {
         };
         assessment.share *= self.share;
         assessment.is_starters = is_starters_picture;
+        assessment.corrections.push(diagnosis.correction());
         assessment.constants = diagnosis.constants;
         Ok(assessment)
     }
@@ -261,7 +266,7 @@ impl Diagnosis<'_> {
             let cost = (FAULT_COST / task.share + FAULT_COST_OF_STEP * step.share)
                 * count.min(count.powf(FURTHER_FAULTS));
             // One colour with no right value behind it may match a mistake that draws the same.
-            let is_missing = attempts[number].is_none()
+            let is_missing = attempts[number].is_none() && !self.has_mistaken_value(number)
                 || !faults.is_empty() && faults.iter().all(is_placeholder)
                 || is_starters_picture && !is_right
                 || is_blank && (is_right || attempts[number] == Some(None));
@@ -342,6 +347,19 @@ impl Diagnosis<'_> {
             }
         }
         assessment
+    }
+
+    /// Whether the work computes the very value that a known mistake has for the step, in whatever way.
+    fn has_mistaken_value(&self, step: usize) -> bool {
+        let is_mistaken = self
+            .faults
+            .iter()
+            .any(|fault| fault.step == step && fault.mistake.is_some());
+        let is_computed = |(site, key): &(Site, String)| {
+            self.task.steps[step].keys.contains(key)
+                && self.work.answer.node(*site).function().is_some()
+        };
+        is_mistaken && self.pairs.iter().any(is_computed)
     }
 
     /// Whether a step depends on an open checkpoint of an earlier one.

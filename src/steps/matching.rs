@@ -1,5 +1,6 @@
 //! Whether two values are the same on the sampled lanes.
 
+use super::outputs::FED_BACK_RELATIVE;
 use super::trace::{Answer, Site, Trace};
 use crate::evaluate::{LANES, Lanes, Mask, Operation};
 
@@ -33,6 +34,11 @@ impl Expected {
     }
 
     fn of_chunks(trace: &Trace, site: Site, chunks: usize) -> Expected {
+        let relative = if trace.answer.is_fed_back {
+            FED_BACK_RELATIVE
+        } else {
+            RELATIVE
+        };
         let range = |chunk: usize| {
             let (values, mask) = trace.value(site, chunk);
             let size: Lanes = std::array::from_fn(|lane| {
@@ -41,7 +47,7 @@ impl Expected {
                     .fold(0.0, |most, value| value[lane].abs().max(most))
             });
             let bound = |value: &Lanes, sign: f32| {
-                std::array::from_fn(|lane| value[lane] + sign * (RELATIVE * size[lane] + ABSOLUTE))
+                std::array::from_fn(|lane| value[lane] + sign * (relative * size[lane] + ABSOLUTE))
             };
             let is_number = |lane: usize| values.iter().all(|value| value[lane].is_finite());
             (

@@ -9,6 +9,7 @@ mod attempts;
 mod carrying;
 mod checkpoints;
 mod constants;
+mod correction;
 mod diagnosis;
 mod edits;
 mod free;
@@ -26,7 +27,8 @@ mod trace;
 mod usage;
 mod wording;
 
-pub use constants::whole_numbers;
+pub use constants::{read_stages, whole_numbers};
+pub use correction::{Correction, Corrector};
 pub use free::Predictor;
 pub use marking::{Assessment, FAULT_COST};
 pub use sample::Pixels;

@@ -7,6 +7,8 @@ use crate::shader::{Stage, unmangle};
 /// The comparator's, in the picture's own units.
 const COLOR_TOLERANCE: f32 = 1.5 / 255.0;
 const RELATIVE: f32 = 2e-3;
+/// The most that the right channels of a wrong colour count for.
+const CHANNELS_SHARE: f32 = 0.9;
 pub(super) const FED_BACK_RELATIVE: f32 = 2e-5;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +20,8 @@ pub(super) enum Output {
         srgb: bool,
         /// How far a right estimate may be off in one pixel.
         noise: f32,
+        /// How far a right answer with other steps may be off there.
+        slack: f32,
         /// A later frame reads it, so the least error adds up.
         is_fed_back: bool,
     },
@@ -36,7 +40,7 @@ pub(super) type Handed = [Vec<Vec<f32>>; LANES];
 
 impl Output {
     /// The stage, and the place among its outputs with the first cell there.
-    fn find(&self, trace: &Trace) -> Option<(usize, usize, usize)> {
+    pub fn find(&self, trace: &Trace) -> Option<(usize, usize, usize)> {
         let stages = &trace.answer.bound.pass.stages;
         let wanted = match self {
             Output::Color { .. } => Stage::Fragment,
@@ -189,10 +193,23 @@ impl Output {
             };
             let same = expected.iter().filter(is_found).count();
             let most = expected.len().max(found.len());
-            agreed += if most == 0 {
-                1.0
-            } else {
-                same as f32 / most as f32
+            agreed += match (self, &expected[..], &found[..]) {
+                _ if most == 0 => 1.0,
+                // The channels of a simulation are quantities of their own, each with its own slips.
+                (
+                    Output::Color {
+                        is_fed_back: true, ..
+                    },
+                    [expected],
+                    [found],
+                ) if same == 0 => {
+                    let channels = expected
+                        .iter()
+                        .zip(found)
+                        .filter(|(a, b)| self.is_same(&[**a], &[**b]));
+                    CHANNELS_SHARE * channels.count() as f32 / expected.len() as f32
+                }
+                _ => same as f32 / most as f32,
             };
             differing |= Mask::from(same < most) << lane;
         }
@@ -211,8 +228,9 @@ impl Output {
             Output::Color {
                 is_picture: true,
                 noise,
+                slack,
                 ..
-            } => within(expected, found, 1.0, COLOR_TOLERANCE + noise),
+            } => within(expected, found, 1.0, COLOR_TOLERANCE + noise + slack),
             Output::Color {
                 is_fed_back: true, ..
             } => within(

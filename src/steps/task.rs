@@ -27,6 +27,9 @@ const LOCAL_SHARE: f32 = 0.3;
 const NOISE: f32 = 2.0;
 /// Between the evaluator and the driver, in the picture's units.
 const AGREEMENT: f32 = 3.0 / 255.0;
+/// Of the lanes. On the rest, bounds part as a hit and a miss do, and those are left out of a sample.
+const BOUNDED_SHARE: f32 = 0.93;
+const MOST_SLACK: f32 = 6.0 / 255.0;
 
 pub struct Task {
     pub(super) exercise: Exercise,
@@ -102,6 +105,11 @@ impl Task {
             solution,
             scene,
         };
+        task.allow_for_bounds(&sample::choose(
+            &task.visibility,
+            views,
+            task.group(&task.solution),
+        ));
         let chunks = task.sample(&task.solution, views, false)?.chunks;
         let starter = (!Rc::ptr_eq(&task.starter, &task.solution))
             .then(|| Trace::new(&task.starter, &chunks));
@@ -140,6 +148,54 @@ impl Task {
                 }
             )
         })
+    }
+
+    /// Lets the picture be off by as much as most of it is in the answers at the ends of what may be chosen.
+    fn allow_for_bounds(&mut self, chunks: &[Chunk]) {
+        let Some(picture) = self.picture().cloned() else {
+            return;
+        };
+        let colors = |answer: &Rc<Answer>| {
+            let trace = Trace::new(answer, chunks);
+            (0..chunks.len())
+                .flat_map(|chunk| picture.read(&trace, chunk))
+                .map(|lane| lane.concat())
+                .collect::<Vec<_>>()
+        };
+        let bounds = self
+            .exercise
+            .accepted_variants()
+            .filter(|(_, variant)| variant.role == Role::Bound);
+        let (own, mut gaps) = (
+            std::cell::LazyCell::new(|| colors(&self.solution)),
+            vec![0.0_f32; chunks.len() * LANES],
+        );
+        for other in bounds.filter_map(|(index, _)| self.variant(vec![index])) {
+            for ((gap, own), other) in gaps.iter_mut().zip(&*own).zip(colors(&other)) {
+                *gap = own
+                    .iter()
+                    .zip(other)
+                    .fold(*gap, |most, (a, b)| most.max((a - b).abs()));
+            }
+        }
+        gaps.sort_by(f32::total_cmp);
+        let usual = gaps
+            .get((BOUNDED_SHARE * gaps.len() as f32) as usize)
+            .map_or(0.0, |gap| gap.min(MOST_SLACK));
+        for (_, output) in &mut self.outputs {
+            if let Output::Color { slack, .. } = output {
+                *slack = usual;
+            }
+        }
+    }
+
+    /// How many pixels are run together.
+    fn group(&self, work: &Answer) -> usize {
+        if work.bound.pass.has_derivatives || self.solution.bound.pass.has_derivatives {
+            4
+        } else {
+            1
+        }
     }
 
     /// Whether having a checkpoint right is the student's own doing.
@@ -197,11 +253,7 @@ impl Task {
         views: &[Pixels],
         is_drawn: bool,
     ) -> Result<Sample> {
-        let group = if work.bound.pass.has_derivatives || self.solution.bound.pass.has_derivatives {
-            4
-        } else {
-            1
-        };
+        let group = self.group(work);
         let chunks = sample::choose(&self.visibility, views, group);
         let (solution, lanes) = (Trace::new(&self.solution, &chunks), chunks.len() * LANES);
         let differing = |other: &Trace, outputs: &dyn Fn(&Output) -> bool| {
@@ -290,7 +342,11 @@ impl Task {
 }
 
 /// One of the course's own, whose free constants are variables.
-fn own_answer(exercise: &Exercise, scene: &Rc<Scene>, files: &Submission) -> Result<Answer> {
+pub(super) fn own_answer(
+    exercise: &Exercise,
+    scene: &Rc<Scene>,
+    files: &Submission,
+) -> Result<Answer> {
     if exercise.free.is_empty() || !exercise.passes[scene.pass].draws_picture() {
         return answer(
             exercise,
@@ -313,7 +369,11 @@ fn own_answer(exercise: &Exercise, scene: &Rc<Scene>, files: &Submission) -> Res
 }
 
 /// A given fragment stage is left out after a stage of the student's that makes triangles: those are compared.
-fn answer(exercise: &Exercise, scene: &Rc<Scene>, mut stages: Vec<CheckedStage>) -> Result<Answer> {
+pub(super) fn answer(
+    exercise: &Exercise,
+    scene: &Rc<Scene>,
+    mut stages: Vec<CheckedStage>,
+) -> Result<Answer> {
     let is_students = |stage: Stage| exercise.passes[scene.pass].asks_for(stage);
     if (is_students(Stage::Geometry) || is_students(Stage::Evaluation))
         && !is_students(Stage::Fragment)
@@ -328,10 +388,11 @@ fn answer(exercise: &Exercise, scene: &Rc<Scene>, mut stages: Vec<CheckedStage>)
             .iter()
             .map(|stage| is_students(stage.stage))
             .collect(),
+        scene.pass < exercise.fed_back_passes(),
     )
 }
 
-fn outputs(exercise: &Exercise, solution: &Answer) -> Vec<(String, Output)> {
+pub(super) fn outputs(exercise: &Exercise, solution: &Answer) -> Vec<(String, Output)> {
     let (stages, mut outputs) = (&solution.bound.pass.stages, Vec::new());
     let position = || "gl_Position".to_owned();
     for (number, stage) in stages.iter().enumerate().filter(|(number, stage)| {
@@ -377,11 +438,12 @@ fn outputs(exercise: &Exercise, solution: &Answer) -> Vec<(String, Output)> {
                             Output::Color {
                                 target,
                                 is_picture: pass.draws_picture() && !pass.blends(),
-                                is_fed_back: solution.bound.scene.pass < exercise.fed_back_passes(),
+                                is_fed_back: solution.is_fed_back,
                                 noise: exercise
                                     .estimate
                                     .map_or(0.0, |estimate| NOISE * estimate.tolerance),
                                 srgb: exercise.srgb,
+                                slack: 0.0,
                             },
                         )
                     };

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use crate::evaluate::{
     Bound, Chunk, Dataflow, Lanes, Mask, Node, Pass, Patches, Program, Run, Scene,
@@ -19,10 +20,12 @@ pub(super) struct Answer {
     pub free: Vec<Option<Site>>,
     /// In an estimate, whether each node depends on one of those. Otherwise it is empty.
     pub is_sized: Vec<bool>,
+    /// A later frame reads what it draws.
+    pub is_fed_back: bool,
 }
 
 /// A node, at each lane's first visit or at its last.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Site {
     pub stage: usize,
     pub node: usize,
@@ -43,7 +46,12 @@ pub(super) struct Trace {
 const MOST_WORK: u64 = 1 << 21;
 
 impl Answer {
-    pub fn new(pass: Pass, scene: &Rc<Scene>, is_students: Vec<bool>) -> Result<Answer> {
+    pub fn new(
+        pass: Pass,
+        scene: &Rc<Scene>,
+        is_students: Vec<bool>,
+        is_fed_back: bool,
+    ) -> Result<Answer> {
         let flow = Dataflow::of(&pass);
         Ok(Answer {
             bound: Bound::new(Rc::new(pass), scene.clone())?,
@@ -51,6 +59,7 @@ impl Answer {
             is_students,
             free: Vec::new(),
             is_sized: Vec::new(),
+            is_fed_back,
         })
     }
 

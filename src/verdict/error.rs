@@ -37,6 +37,16 @@ pub fn unless_failed<T>(result: WorkResult<T>) -> anyhow::Result<Option<T>> {
 }
 
 impl Failure {
+    /// Shows the program's own failure where a student's would be.
+    pub fn from_any(error: WorkError) -> Failure {
+        error.into_failure().unwrap_or_else(|error| {
+            Failure::new(
+                Outcome::Crash,
+                Finding::new(super::Kind::Compile, format!("{error:#}")),
+            )
+        })
+    }
+
     pub fn new(outcome: Outcome, finding: Finding) -> Failure {
         let findings = vec![finding];
         Failure { outcome, findings }

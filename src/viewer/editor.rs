@@ -14,6 +14,15 @@ const IN_TERMINAL: [&str; 9] = [
     "vi", "vim", "nvim", "nano", "pico", "micro", "hx", "helix", "kak",
 ];
 
+/// It opens a file with whatever program the user has for its kind.
+const OPENER: &str = if cfg!(windows) {
+    "rundll32 url.dll,FileProtocolHandler"
+} else if cfg!(target_os = "macos") {
+    "open -t"
+} else {
+    "xdg-open"
+};
+
 #[derive(Default)]
 pub struct Editor {
     /// Ends when the editor last started does.
@@ -24,10 +33,7 @@ impl Editor {
     pub fn open(&mut self, sender: &EventSender, file: &Path, line: u32) -> Result<()> {
         let named = ["VISUAL", "EDITOR"].map(|name| std::env::var(name).unwrap_or_default());
         let named = named.into_iter().find(|value| !value.trim().is_empty());
-        let named = named.with_context(|| {
-            let place = format!("{}:{line}", file.display());
-            format!("open {place} in your editor; to do that with O, start with `EDITOR=code shadergym` or the like")
-        })?;
+        let named = named.unwrap_or(OPENER.to_owned());
         // A path may hold spaces and backslashes without being quoted.
         let words = (Path::new(&named).is_file().then(|| vec![named.clone()]))
             .or_else(|| shlex::split(&named))
@@ -45,11 +51,15 @@ impl Editor {
             .args(options)
             .args(place(&name, &std::path::absolute(file)?, line))
             .spawn()
-            .with_context(|| format!("cannot start the editor `{program}`"))?;
+            .with_context(|| {
+                format!(
+                    "cannot start `{program}`; edit the file here, or set EDITOR to your own editor"
+                )
+            })?;
         let sender = sender.clone();
         self.running = Some(std::thread::spawn(move || {
             if let Some(status) = child.wait().ok().filter(|status| !status.success()) {
-                sender.send(Event::Trouble(anyhow!("{name} ended with {status}")));
+                sender.send(Event::Trouble(anyhow!("{name} ended with {status}; C shows the file here, and EDITOR names another editor")));
             }
         }));
         Ok(())
@@ -67,7 +77,7 @@ fn place(name: &str, file: &Path, line: u32) -> Vec<OsString> {
             vec!["--line".into(), line.to_string().into(), file.into()]
         }
         "notepad++" => vec![format!("-n{line}").into(), file.into()],
-        "notepad" | "open" | "xdg-open" => vec![file.into()],
+        "notepad" | "rundll32" | "open" | "xdg-open" => vec![file.into()],
         _ => vec![format!("+{line}").into(), file.into()],
     }
 }

@@ -117,6 +117,7 @@ impl ApplicationHandler<Event> for App<'_> {
     /// The context must go before the connection to the display does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(mut open) = self.open.take() {
+            open.bench.share_pin(None);
             open.painter.destroy();
         }
     }
@@ -223,8 +224,12 @@ impl<'a> Open<'a> {
             return Ok(false);
         };
         let egui = self.input.egui_ctx();
-        let closes_popup = command == Command::Quit && egui.any_popup_open();
-        if closes_popup || (egui.text_edit_focused() && !command.works_while_typing()) {
+        let closes_popup = command == Command::Escape && egui.any_popup_open();
+        if closes_popup
+            || (egui.text_edit_focused()
+                && !command.works_while_typing()
+                && !(command == Command::Escape && self.bench.panels.help))
+        {
             return Ok(false);
         }
         if !key.repeat {

@@ -7,10 +7,12 @@ use std::time::Duration;
 use anyhow::{Error, Result};
 use winit::event_loop::EventLoopProxy;
 
+use super::debugging;
 use super::probe::{Answer, Asked};
 use super::render_thread::{Picture, Timing};
 use super::tasks::Reference;
 use crate::course::Exercise;
+use crate::grade::Clues;
 use crate::render::LoweredPasses;
 use crate::verdict::{Failure, Finding, Verdict};
 use crate::workspace::Sources;
@@ -41,6 +43,7 @@ pub enum ExerciseEvent {
     Marked {
         revision: u64,
         verdict: Result<Verdict>,
+        clues: Option<Clues>,
     },
     /// In the playground, this takes the place of a verdict.
     Sanitized {
@@ -54,6 +57,7 @@ pub enum ExerciseEvent {
     Model(PathBuf, Result<Vec<String>>),
     Timed(Timing),
     Probed(Asked, Box<Answer>),
+    Debugged(Box<debugging::Answer>),
 }
 
 #[derive(Clone)]

@@ -6,26 +6,29 @@ use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
 use super::camera_motion::Motion;
 
-pub const HELP: [(&str, &str); 19] = [
+pub const HELP: [(&str, &str); 22] = [
     ("Space, Page Down", "next exercise"),
     ("Backspace, Page Up", "previous exercise"),
     ("/", "search the course"),
     ("Tab", "mine, reference, split, difference"),
     ("1 to 9", "the graded views"),
     ("drag, wheel", "orbit and zoom; the right button pans"),
-    ("click", "pin the pixel inspector, or let it go"),
+    ("click", "pin a pixel and see its values, or let it go"),
+    ("G", "go to the pixel that shows the fault best"),
+    ("C", "your code, or the lesson"),
+    ("Ctrl S, Ctrl Z", "save; undo"),
     ("W A S D, R F", "move; rise and sink"),
     ("arrows, Q E", "look; roll"),
     ("P, F4", "play or pause the time"),
     ("F5", "start the time again"),
-    ("H", "next hint"),
+    ("H", "a hint for the step to mend, then general ones"),
     ("O", "open your editor at the first finding"),
     ("F2, F3", "show or hide the course; the lesson"),
     ("Ctrl + and Ctrl -", "larger and smaller text"),
     ("drop a file", "try an OBJ, glTF or GLB model"),
     ("F12", "save a screenshot"),
     ("F1", "show or hide these keys"),
-    ("Esc", "quit"),
+    ("Esc", "leave the code, close this list, or quit"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +47,10 @@ pub enum Command {
     ToggleSide,
     Screenshot,
     Help,
+    Code,
+    GoToFault,
+    /// It closes the list of keys, or else quits.
+    Escape,
     Quit,
 }
 
@@ -99,7 +106,9 @@ fn by_meaning(key: &Key) -> Option<Command> {
         Key::Named(NamedKey::F4) => Command::Pause,
         Key::Named(NamedKey::F5) => Command::Restart,
         Key::Named(NamedKey::F12) => Command::Screenshot,
-        Key::Named(NamedKey::Escape) => Command::Quit,
+        Key::Named(NamedKey::Escape) => Command::Escape,
+        Key::Character("c" | "C") => Command::Code,
+        Key::Character("g" | "G") => Command::GoToFault,
         Key::Character("/") => Command::Search,
         Key::Character("p" | "P") => Command::Pause,
         Key::Character("h" | "H") => Command::Hint,

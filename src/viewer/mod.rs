@@ -1,11 +1,11 @@
 //! The window: the course, the lesson, the student's picture beside the reference, and the verdict.
 //!
 //! The main thread only lays out and paints the interface. Workers try and mark shaders, each
-//! behind a [`background_worker`], and the [`render_thread`] draws them on a thread of its own. All of those answer
+//! behind a thread, and the [`render_thread`] draws them on a thread of its own. All of those answer
 //! with an [`Event`](events::Event), so nothing that a shader does can hold up a key or a click.
 
-mod background_worker;
 mod camera_motion;
+mod debugging;
 mod editor;
 mod event_loop;
 mod events;

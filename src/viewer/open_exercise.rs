@@ -7,11 +7,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Work;
+use super::debugging::Debugging;
 use super::events::{EventSender, ExerciseEvent};
 use super::playground_input::PlaygroundInput;
 use super::probe::Probe;
 use super::render_thread::{Channel, DrawRequest, Finish, Mode, Picture, Source, Timing};
-use super::tasks::{Reference, Revision, Workers, failure_of};
+use super::tasks::{Reference, Revision, Workers};
 use super::view_settings::ViewSettings;
 use crate::course::{Exercise, Setting};
 use crate::grade::{FrameSpec, unmarked};
@@ -27,6 +28,7 @@ pub struct OpenExercise {
     pub input: PlaygroundInput,
     pub channel: Channel,
     pub probe: Probe,
+    pub debugging: Debugging,
     pub stage: Stage,
     /// The files as they were last saved.
     pub latest: Revision,
@@ -81,6 +83,7 @@ impl OpenExercise {
             view_settings: ViewSettings::new(&exercise),
             channel: Channel::Color,
             probe: Probe::default(),
+            debugging: Debugging::default(),
             stage: Stage::Compiling,
             latest: Revision {
                 exercise: exercise.clone(),
@@ -191,8 +194,8 @@ impl OpenExercise {
     }
 
     pub fn marked(&mut self, verdict: Result<Verdict>) {
-        let verdict =
-            verdict.unwrap_or_else(|e| unmarked(&self.exercise, failure_of(e.into()), "", 0));
+        let verdict = verdict
+            .unwrap_or_else(|e| unmarked(&self.exercise, Failure::from_any(e.into()), "", 0));
         self.verdict = Some((verdict, self.latest.submission.clone()));
         self.stage = Stage::Done;
     }
@@ -247,7 +250,7 @@ impl OpenExercise {
                 .iter()
                 .flat_map(|(_, lowered, _)| lowered.reads())
                 .collect();
-            let size = self.view_settings.simulated_size.unwrap_or(size);
+            let size = self.view_settings.fixed_size.unwrap_or(size);
             self.input
                 .give(&mut self.view_settings.setup, size, &|name| {
                     read.iter().any(|(_, other)| *other == name)
@@ -264,7 +267,7 @@ impl OpenExercise {
         let compares = self.channel == Channel::Color && !self.is_playground();
         let mode = if compares { mode } else { Mode::Mine };
         let setup = self.view_settings.setup.clone();
-        let size = self.view_settings.simulated_size.unwrap_or(size);
+        let size = self.view_settings.fixed_size.unwrap_or(size);
         let mut spec = FrameSpec { setup, size };
         let reference = match &self.reference {
             Reference::Solution(lowered) => Some(Source::Program(lowered.clone())),
@@ -303,6 +306,29 @@ impl OpenExercise {
         }
     }
 
+    /// Those of the last save that could be read, or else of the files that were named.
+    pub fn file_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        let named = self
+            .work
+            .paths()
+            .iter()
+            .filter(|_| self.latest.submission.slots.is_empty());
+        let named = named.filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        for name in self
+            .latest
+            .submission
+            .files()
+            .map(|file| file.name.clone())
+            .chain(named)
+        {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
     /// Where a file that findings name is on disk.
     pub fn path_of(&self, name: &str) -> Option<PathBuf> {
         let paths = self.work.paths().iter();
@@ -311,16 +337,29 @@ impl OpenExercise {
     }
 
     /// The first finding that has a place, else the first thing left to do, else the top.
-    pub fn place_to_edit(&self) -> Option<(PathBuf, u32)> {
+    pub fn place_to_edit(&self) -> Option<(String, u32)> {
         let mut findings = self.findings().0.iter();
-        let found = findings.find_map(|f| Some((self.path_of(f.file.as_ref()?)?, f.line?)));
+        let found = findings.find_map(|finding| finding.file.clone().zip(finding.line));
         let to_do = || {
             self.latest.submission.files().find_map(|file| {
                 let index = file.text().lines().position(|line| line.contains("TODO"))?;
-                Some((self.path_of(&file.name)?, index as u32 + 1))
+                Some((file.name.clone(), index as u32 + 1))
             })
         };
-        (found.or_else(to_do)).or_else(|| Some((self.work.paths().last()?.clone(), 1)))
+        found
+            .or_else(to_do)
+            .or_else(|| Some((self.file_names().pop()?, 1)))
+    }
+
+    /// The index of the first view that fails, if that is not the first.
+    pub fn later_failing_view(&self) -> Option<usize> {
+        self.verdict
+            .as_ref()?
+            .0
+            .parts
+            .iter()
+            .position(|part| !part.passed)
+            .filter(|view| *view > 0)
     }
 
     fn mine(&self) -> Option<Source> {

@@ -56,6 +56,7 @@ pub fn write(path: &Path, bench: &Workbench, egui: &egui::Context, texts: &[Valu
         "trial_ms": open.good.as_ref().map(|(.., took)| milliseconds(*took)),
         "canvas": pixels(bench.panels.canvas, egui.pixels_per_point()),
         "picture": picture,
+        "debugged": open.debugging.answer.as_ref().filter(|_| !open.debugging.is_waiting()).map(|answer| json!({"pixel": answer.asked.pixel, "has_values": open.debugging.values().is_some_and(|(values, _)| !values.runs.is_empty())})),
         "pointer": pointer.latest_pos().map(|at| pixels(Rect::from_pos(at), egui.pixels_per_point())),
         "pressed": pointer.any_down(),
         "gl_objects": open.timing.and_then(|timing| timing.live_objects),

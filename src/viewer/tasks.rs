@@ -6,25 +6,25 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use egui::ColorImage;
 
-use super::background_worker::BackgroundWorker;
+use super::debugging::{Answer, Asked};
 use super::events::{EventSender, ExerciseEvent};
 use crate::course::{Exercise, Setup, Wiring};
-use crate::explain::{Effort, Question};
+use crate::explain::{PixelQuestion, Question};
 use crate::grade::{Choices, Frame, FrameSpec};
 use crate::render::LoweredPasses;
 use crate::shader::Submission;
-use crate::verdict::{Failure, Finding, Kind, Outcome, WorkError};
-use crate::worker::{Job, Options, Sanitize, Worker, cores};
+use crate::verdict::Failure;
+use crate::worker::{BackgroundWorker, Job, Options, Worker, cores};
 
 /// A trial only has to show that compiling and drawing end.
 const TRIAL_SIZE: [u32; 2] = [48, 48];
-const SANITIZED_SIZE: [u32; 2] = [128, 72];
 
 /// Each has its own worker, so that a new picture never waits for a verdict.
 pub struct Workers {
     trials: BackgroundWorker,
     marks: BackgroundWorker,
     probes: BackgroundWorker,
+    pixels: BackgroundWorker,
 }
 
 pub enum Reference {
@@ -55,6 +55,7 @@ impl Workers {
             trials: BackgroundWorker::new(options.clone()),
             marks: BackgroundWorker::new(modest),
             probes: BackgroundWorker::new(options.clone()),
+            pixels: BackgroundWorker::new(options.clone()),
         }
     }
 
@@ -74,7 +75,7 @@ impl Workers {
                 worker.playground(&wiring, &revision.submission)
             });
             let outcome = wired
-                .map_err(|error| failure_of(error.into()))
+                .map_err(|error| Failure::from_any(error.into()))
                 .and_then(|wired| {
                     let lowered = trial(worker, &wired, &revision.submission, setup)?;
                     Ok((wired, lowered))
@@ -97,10 +98,7 @@ impl Workers {
     pub fn mark(&self, sender: &EventSender, revision: Revision) {
         let sender = sender.clone();
         self.marks.run(move |worker| {
-            let seed = revision.exercise.pack_seed.unwrap_or(0);
-            let mut job = Job::new(&revision.exercise, (*revision.submission).clone(), seed);
-            job.sanitize = Sanitize::Always;
-            job.suspects = true;
+            let job = Job::for_debugging(&revision.exercise, (*revision.submission).clone());
             let marked = worker.mark(&job);
             let choices = marked
                 .as_ref()
@@ -112,10 +110,12 @@ impl Workers {
             {
                 sender.tell(ExerciseEvent::Reference(Ok(theirs)));
             }
+            let clues = marked.as_ref().ok().and_then(|marked| marked.clues.clone());
             let verdict = marked.map(|marked| marked.verdict);
             sender.tell(ExerciseEvent::Marked {
                 revision: revision.number,
                 verdict,
+                clues,
             });
         });
     }
@@ -131,16 +131,32 @@ impl Workers {
     ) {
         let sender = sender.clone();
         self.marks.run(move |worker| {
-            let specs = vec![FrameSpec {
-                setup: exercise.setup(0, 0),
-                size: SANITIZED_SIZE,
-            }];
-            let findings =
-                worker.undefined(&exercise, &submission, specs, Effort::Thorough, Vec::new());
+            let findings = worker
+                .check_project(&exercise, &submission)
+                .unwrap_or_else(|error| Failure::from_any(error).findings);
             sender.tell(ExerciseEvent::Sanitized {
                 revision: number,
                 findings,
             });
+        });
+    }
+
+    pub fn debug(
+        &self,
+        sender: &EventSender,
+        revision: Revision,
+        asked: Asked,
+        question: PixelQuestion,
+    ) {
+        let sender = sender.clone();
+        self.pixels.run(move |worker| {
+            let values = worker.debug(&revision.exercise, &revision.submission, question);
+            let values = values.map(Arc::new).map_err(|error| error.to_string());
+            sender.tell(ExerciseEvent::Debugged(Box::new(Answer {
+                asked,
+                work: revision.submission,
+                values,
+            })));
         });
     }
 
@@ -181,14 +197,6 @@ impl Workers {
     }
 }
 
-/// Shows the program's own failure where a student's would be.
-pub fn failure_of(error: WorkError) -> Failure {
-    error.into_failure().unwrap_or_else(|error| {
-        let finding = Finding::new(Kind::Compile, format!("{error:#}"));
-        Failure::new(Outcome::Crash, finding)
-    })
-}
-
 fn trial(
     worker: &mut Worker,
     exercise: &Exercise,
@@ -208,7 +216,7 @@ fn trial(
         size: TRIAL_SIZE,
     };
     let tried = worker.trial(exercise, submission, spec);
-    tried.map(Arc::new).map_err(failure_of)
+    tried.map(Arc::new).map_err(Failure::from_any)
 }
 
 fn reference(worker: &mut Worker, exercise: &Exercise, choices: &Choices) -> Result<Reference> {

@@ -13,8 +13,8 @@ pub struct ViewSettings {
     lasting: BTreeMap<String, Setting>,
     /// When the time last advanced, while it plays.
     playing: Option<Instant>,
-    /// A project's buffers keep the size that they started with.
-    pub simulated_size: Option<[u32; 2]>,
+    /// In place of the canvas's: that which a project's buffers started with, or the graded one.
+    pub fixed_size: Option<[u32; 2]>,
 }
 
 impl ViewSettings {
@@ -25,7 +25,7 @@ impl ViewSettings {
             graded,
             lasting: BTreeMap::new(),
             playing: None,
-            simulated_size: None,
+            fixed_size: None,
         }
     }
 
@@ -42,7 +42,7 @@ impl ViewSettings {
             ..self.graded.clone()
         };
         self.setup.set.extend(self.lasting.clone());
-        self.playing = None;
+        (self.playing, self.fixed_size) = (None, None);
     }
 
     pub fn reset_value(&mut self, name: &str) {
@@ -77,7 +77,7 @@ impl ViewSettings {
 
     pub fn restart(&mut self) {
         self.go_to_time(0.0);
-        self.simulated_size = None;
+        self.fixed_size = None;
     }
 
     pub fn advance(&mut self) {

@@ -7,10 +7,13 @@ use anyhow::Result;
 use super::protocol::Request;
 use super::{Job, Sanitize, Worker};
 use crate::course::{Exercise, Wiring};
-use crate::explain::{Effort, Mutants, Question, Reading};
+use crate::explain::{Effort, Mutants, PixelQuestion, PixelValues, Question, Reading};
 use crate::grade::{FrameSpec, Marked, ViewPixel};
 use crate::shader::Submission;
 use crate::verdict::{Finding, Outcome, StepResult, WorkResult};
+
+/// What a project is checked at. It has Shadertoy's shape.
+pub const PROJECT_SIZE: [u32; 2] = [192, 108];
 
 impl Worker {
     pub(super) fn sanitize(
@@ -71,6 +74,24 @@ impl Worker {
         ))
     }
 
+    /// The warnings about a project that draws, with what it leaves undefined.
+    pub fn check_project(
+        &mut self,
+        exercise: &Exercise,
+        work: &Submission,
+    ) -> WorkResult<Vec<Finding>> {
+        let specs = vec![FrameSpec {
+            setup: exercise.setup(0, 0),
+            size: PROJECT_SIZE,
+        }];
+        let warnings = self.draw(exercise, work, specs.clone())?.warnings;
+        Ok([
+            warnings,
+            self.undefined(exercise, work, specs, Effort::Thorough, Vec::new()),
+        ]
+        .concat())
+    }
+
     /// The checklist of a right answer, or why the exercise has none.
     pub fn steps(
         &mut self,
@@ -91,6 +112,31 @@ impl Worker {
             Request::Probe {
                 submission: submission.clone(),
                 question: Box::new(question),
+            },
+        )
+    }
+
+    pub fn debug(
+        &mut self,
+        exercise: &Exercise,
+        work: &Submission,
+        question: PixelQuestion,
+    ) -> WorkResult<PixelValues> {
+        self.ask(
+            exercise,
+            Request::Debug {
+                submission: work.clone(),
+                question: Box::new(question),
+            },
+        )
+    }
+
+    /// The warnings about work that compiles. It is not drawn.
+    pub fn compile(&mut self, exercise: &Exercise, work: &Submission) -> WorkResult<Vec<Finding>> {
+        self.ask(
+            exercise,
+            Request::Compile {
+                submission: work.clone(),
             },
         )
     }

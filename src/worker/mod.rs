@@ -1,5 +1,6 @@
 //! Child processes that run students' shaders, so that a hang or a crash costs one result.
 
+mod background;
 mod explain;
 mod process;
 mod protocol;
@@ -19,6 +20,8 @@ use crate::grade::{Choices, Detail, Frame, FrameSpec, Marked, unmarked};
 use crate::render::LoweredPasses;
 use crate::shader::{SourceFile, Submission};
 use crate::verdict::{Finding, Kind, WorkError, WorkResult};
+pub use background::BackgroundWorker;
+pub use explain::PROJECT_SIZE;
 use process::Process;
 pub use process::{Stopper, own_path};
 use protocol::{Request, Subject};
@@ -90,6 +93,16 @@ impl Job {
             sanitize: Sanitize::Never,
             effort: Effort::Thorough,
             suspects: false,
+        }
+    }
+
+    /// All that a student at work is told, at the seed that they see.
+    pub fn for_debugging(exercise: &Arc<Exercise>, submission: Submission) -> Job {
+        Job {
+            detail: Detail::Clues,
+            sanitize: Sanitize::Always,
+            suspects: true,
+            ..Job::new(exercise, submission, exercise.pack_seed.unwrap_or(0))
         }
     }
 }

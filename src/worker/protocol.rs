@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::course::Wiring;
-use crate::explain::{Effort, Question};
+use crate::explain::{Effort, PixelQuestion, Question};
 use crate::grade::{Choices, Detail, FrameSpec, Phase, ViewPixel};
 use crate::shader::{SourceFile, Submission};
 use crate::verdict::Failure;
@@ -63,6 +63,13 @@ pub(super) enum Request {
     Probe {
         submission: Submission,
         question: Box<Question>,
+    },
+    Debug {
+        submission: Submission,
+        question: Box<PixelQuestion>,
+    },
+    Compile {
+        submission: Submission,
     },
     Mutants,
     ChannelKinds {

@@ -11,10 +11,10 @@ use serde_bytes::ByteBuf;
 use super::protocol::{self, OUT_OF_MEMORY, Reply, Request, Subject, encode};
 use super::{Drawn, Options};
 use crate::course::{Course, Exercise, Setup};
-use crate::explain::{mutants, probe, sanitize, with_channel_kinds};
+use crate::explain::{Debugger, mutants, probe, sanitize, with_channel_kinds};
 use crate::gl::Headless;
 use crate::grade::{Answer, FrameSpec, Grader, Phase};
-use crate::render::Renderer;
+use crate::render::{LoweredPasses, Renderer};
 use crate::shader::Submission;
 use crate::verdict::limits::WORKER_BYTES;
 use crate::verdict::{Finding, Kind, WorkResult};
@@ -64,12 +64,13 @@ fn run() -> Result<()> {
         result: Ok(encode(&context.gl.renderer())?),
         resident_bytes: 0,
     });
+    let mut debugger = Debugger::default();
     for (subject, request) in requests {
         let exercise = match subject {
             Subject::Named(name) => course.exercise(&name)?,
             Subject::Project(wiring) => Exercise::wired(&wiring)?.into(),
         };
-        let result = match answer(&mut grader, &exercise, request) {
+        let result = match answer(&mut grader, &mut debugger, &exercise, request) {
             Ok(encoded) => Ok(encoded),
             Err(error) => Err(error.into_failure()?),
         };
@@ -82,7 +83,12 @@ fn run() -> Result<()> {
     Ok(())
 }
 
-fn answer(grader: &mut Grader, exercise: &Exercise, request: Request) -> WorkResult<ByteBuf> {
+fn answer(
+    grader: &mut Grader,
+    debugger: &mut Debugger,
+    exercise: &Exercise,
+    request: Request,
+) -> WorkResult<ByteBuf> {
     let encoded = match request {
         Request::Mark {
             submission,
@@ -122,6 +128,14 @@ fn answer(grader: &mut Grader, exercise: &Exercise, request: Request) -> WorkRes
             submission,
             question,
         } => encode(&probe(grader, exercise, &submission, &question)?),
+        Request::Debug {
+            submission,
+            question,
+        } => encode(&debugger.values(grader, exercise, &submission, &question)?),
+        Request::Compile { submission } => {
+            grader.start_clock(exercise);
+            encode(&LoweredPasses::of(exercise, &submission)?.warnings)
+        }
         Request::PackView { spec } => encode(&grader.pack_view(exercise, &spec)?),
         Request::ChannelKinds { submission } => {
             grader.start_clock(exercise);

@@ -1,6 +1,9 @@
 //! A student's folder: their files for each exercise, and their progress.
 
+mod document;
+mod hints;
 mod loose;
+mod pin;
 mod progress;
 mod project;
 mod sources;
@@ -14,7 +17,10 @@ use serde::{Deserialize, Serialize};
 use crate::course::{Course, Exercise, locate, parse_toml};
 use crate::files;
 use crate::shader::{Submission, text};
+pub use document::Document;
+pub use hints::Hint;
 pub use loose::{read_beside, read_files, read_limited};
+pub use pin::Pin;
 pub use progress::Progress;
 pub use project::{is_channel, is_project};
 pub use sources::{Sources, folder_of};

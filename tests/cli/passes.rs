@@ -193,10 +193,21 @@ fn the_number_of_steps_is_free_and_is_no_fault_of_wrong_work() {
         "",
         &[own, ("g * g) / (4.0", "g * g) / (2.0")],
     );
-    assert_eq!(
-        states(&verdict),
-        ["slipped", "right", "right", "right", "right"]
-    );
+    assert_eq!(states(&verdict), ["slipped", "right", "right"]);
     let too_few = sandbox.check_edited("volume-clouds", "", &[(own.0, " STEPS = 10")]);
     assert_eq!(too_few["points"], 8.6, "{too_few}");
+}
+
+#[test]
+fn a_march_that_starts_at_random_is_charged_for_its_slip_alone() {
+    let jitter = (
+        "float(i) + 0.5",
+        "float(i) + fract(43758.5453 * sin(dot(gl_FragCoord.xy, vec2(12.9898, 78.233))))",
+    );
+    let verdict = Sandbox::new().check_edited(
+        "volume-clouds",
+        "",
+        &[jitter, ("transmittance * sky(ray)", "sky(ray)")],
+    );
+    assert_eq!(states(&verdict), ["right", "right", "slipped"]);
 }

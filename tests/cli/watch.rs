@@ -16,6 +16,21 @@ impl Drop for Watching {
     }
 }
 
+/// Gives a way to wait for the next line that holds a text.
+fn lines_of(watching: &mut Watching) -> impl Fn(&str) + use<> {
+    let output = BufReader::new(watching.0.stdout.take().unwrap());
+    let (sender, lines) = channel();
+    std::thread::spawn(move || {
+        output
+            .lines()
+            .try_for_each(|line| sender.send(line.unwrap()))
+    });
+    move |text: &str| {
+        let mut lines = std::iter::from_fn(|| lines.recv_timeout(Duration::from_secs(120)).ok());
+        assert!(lines.any(|line| line.contains(text)), "no `{text}`");
+    }
+}
+
 #[test]
 fn it_follows_the_saves_to_the_end_of_the_course() {
     let sandbox = Sandbox::new();
@@ -28,17 +43,7 @@ fn it_follows_the_saves_to_the_end_of_the_course() {
     command.current_dir(sandbox.path("work"));
     let command = command.stdout(Stdio::piped()).stderr(Stdio::null());
     let mut watching = Watching(command.spawn().unwrap());
-    let output = BufReader::new(watching.0.stdout.take().unwrap());
-    let (sender, lines) = channel();
-    std::thread::spawn(move || {
-        output
-            .lines()
-            .try_for_each(|line| sender.send(line.unwrap()))
-    });
-    let prints = |text: &str| {
-        let mut lines = std::iter::from_fn(|| lines.recv_timeout(Duration::from_secs(120)).ok());
-        assert!(lines.any(|line| line.contains(text)), "no `{text}`");
-    };
+    let prints = lines_of(&mut watching);
 
     prints("light-falloff: fail (0/10");
     let file = "work/light-falloff/light.frag";
@@ -58,5 +63,47 @@ fn it_follows_the_saves_to_the_end_of_the_course() {
         std::fs::copy(entry.path(), folder.join(entry.file_name())).unwrap();
     }
     prints("Every exercise passes.");
+    assert!(watching.0.wait().unwrap().success());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn in_a_terminal_it_takes_keys_and_waits_after_a_pass() {
+    use std::io::Write;
+
+    let sandbox = Sandbox::new();
+    sandbox.run("init .").exits(0);
+    let solution = repository_text("exercises/light-falloff/solution/light.frag");
+    sandbox.write(
+        "light-falloff/light.frag",
+        edited(&solution, "length(toLight)", "length(toEye)"),
+    );
+    // util-linux's `script` gives it a terminal.
+    let mut command = std::process::Command::new("script");
+    command
+        .args(["-qefc", "\"$SHADERGYM\" watch light-falloff", "/dev/null"])
+        .env("SHADERGYM", crate::support::binary());
+    let mut watching = Watching(
+        command
+            .current_dir(sandbox.path(""))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    );
+    let (mut keys, prints) = (watching.0.stdin.take().unwrap(), lines_of(&mut watching));
+
+    prints("H gives a hint");
+    for hint in ["The falloff: ", "Hint 1 of 3"] {
+        keys.write_all(b"h").unwrap();
+        prints(hint);
+    }
+    for round in ["", "// again"] {
+        sandbox.write("light-falloff/light.frag", format!("{solution}{round}"));
+        prints("Enter goes on");
+    }
+    keys.write_all(b"\n").unwrap();
+    prints("silhouette: fail");
+    keys.write_all(b"q").unwrap();
     assert!(watching.0.wait().unwrap().success());
 }

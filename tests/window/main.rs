@@ -5,8 +5,10 @@
 mod support;
 
 mod comparing;
+mod debugging;
 mod desk;
 mod dropping;
+mod editing;
 mod inspecting;
 mod launching;
 mod projects;

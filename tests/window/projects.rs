@@ -29,7 +29,10 @@ fn a_simulation_goes_on_from_its_last_frame_with_the_keys_and_the_mouse() {
     desk.keys("F5 F4");
     desk.sees_color(at, |color| color == [0, 0, 0]);
 
-    sandbox.write("toy/Buffer B.glsl", "void mainImage(out vec4 o, in vec2 p) {\n o = vec4(sqrt(-p.x)); o = vec4(0, 0, 1, 1); }");
+    sandbox.write(
+        "toy/Buffer B.glsl",
+        "void mainImage(out vec4 o, in vec2 p) {\n o = vec4(sqrt(-p.x)); o = vec4(0, 0, 1, 1); }",
+    );
     sandbox.write("toy/Image.glsl", SHOWS.replace("iChannel0", "iChannel1"));
     desk.sees_color(at, |color| color == [0, 0, 255]);
     desk.sees("Buffer B.glsl:2");

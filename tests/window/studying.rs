@@ -91,7 +91,7 @@ fn each_save_gets_a_verdict_by_part_and_counts_as_progress() {
 }
 
 #[test]
-fn a_key_or_a_click_opens_the_editor_at_a_finding() {
+fn a_key_opens_the_editor_at_a_finding_and_a_click_the_code() {
     let sandbox = workspace();
     sandbox.write("my editor", "#!/bin/sh\necho \"$@\" >> opened\n");
     std::fs::set_permissions(sandbox.path("my editor"), PermissionsExt::from_mode(0o755)).unwrap();
@@ -123,5 +123,5 @@ fn a_key_or_a_click_opens_the_editor_at_a_finding() {
     desk.keys("o");
     opened(2, line);
     desk.click(&format!("light.frag:{line}"));
-    opened(3, line);
+    desk.sees("#version");
 }

@@ -79,6 +79,16 @@ pub(super) fn assemble(file: &SourceFile, context: &Context, as_shadertoy: bool)
     assembly
 }
 
+/// One of the files that any shader may include.
+pub fn library_file(path: &str) -> Option<SourceFile> {
+    let name = path
+        .trim_start_matches("shaders/")
+        .trim_start_matches("lib/");
+    LIBRARY
+        .get_file(name)
+        .map(|file| SourceFile::new(format!("lib/{name}"), file.contents()))
+}
+
 fn stated_version(file: &SourceFile) -> Option<Dialect> {
     let code = text::code(&file.text());
     let mut directives = code.lines().filter_map(text::directive);
@@ -180,11 +190,7 @@ impl Assembly {
             context.host_includes
         };
         let beside = resolve(&from.name, path).and_then(|p| nearby.iter().find(|f| f.name == p));
-        let in_library = path
-            .trim_start_matches("shaders/")
-            .trim_start_matches("lib/");
-        let library = LIBRARY.get_file(in_library);
-        let library = library.map(|f| SourceFile::new(format!("lib/{in_library}"), f.contents()));
+        let library = library_file(path);
         if nearby.len() > INCLUDED_FILES {
             return Err(format!(
                 "the shader includes over the limit of {INCLUDED_FILES} files"

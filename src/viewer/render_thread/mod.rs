@@ -20,11 +20,11 @@ use anyhow::Result;
 
 use super::events::{Event, EventSender, ExerciseEvent};
 use super::playground_input::MOUSE_IN_PIXELS;
-use super::tasks::failure_of;
 use crate::course::{Exercise, Setting};
 use crate::gl::Headless;
 use crate::grade::FrameSpec;
 use crate::render::Renderer;
+use crate::verdict::Failure;
 use crate::verdict::WorkResult;
 pub use layer::{Layer, pixel_at};
 use layer_cache::LayerCache;
@@ -105,7 +105,7 @@ impl RenderLoop {
             } else if self.has_model(&job) {
                 let painted = self.paint(layers, &job);
                 if let Err(error) = painted {
-                    sender.tell(ExerciseEvent::Undrawn(failure_of(error)));
+                    sender.tell(ExerciseEvent::Undrawn(Failure::from_any(error)));
                 }
             }
         }

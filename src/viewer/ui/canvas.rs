@@ -8,7 +8,7 @@ use egui::{
     TextureId, TextureOptions, Ui, pos2, vec2,
 };
 
-use super::{overlays, theme};
+use super::{Tab, overlays, theme};
 
 use crate::viewer::camera_motion;
 use crate::viewer::render_thread::Mode;
@@ -84,6 +84,14 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     }
     let hovered = response.hover_pos().filter(|_| !response.dragged());
     let inspected = pin.or(hovered.and_then(within));
+    // A project's own clicks are its mouse.
+    if response.clicked() && pin.is_some() && !bench.open.is_playground() {
+        bench.panels.page.code.goes_to_fault = true;
+        if bench.panels.shows(Tab::Lesson) || bench.panels.shows(Tab::Hints) {
+            bench.panels.bring_up(Tab::Code);
+            ui.ctx().request_repaint();
+        }
+    }
     overlays::show(ui, bench, inspected);
 }
 

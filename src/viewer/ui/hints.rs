@@ -3,30 +3,30 @@
 use egui::Ui;
 
 use super::{markdown, theme};
-use crate::verdict::count;
+
 use crate::viewer::keys::Command;
 use crate::viewer::workbench::Workbench;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let (exercise, seen) = (bench.open.exercise.clone(), bench.hints_seen());
-    let total = exercise.hints.len();
-    if seen == 0 {
-        ui.label(match total {
-            0 => "This exercise has no hints.".to_owned(),
-            _ => format!(
-                "{}, each giving away more. They cost no points.",
-                count(total, "hint")
-            ),
-        });
+    let (exercise, given, next) = (
+        bench.open.exercise.clone(),
+        bench.hints_given(),
+        bench.next_hint(),
+    );
+    if given.is_empty() {
+        ui.label(match next {
+        None => "This exercise has no hints.",
+        Some(_) => "The first hint is about the first step that is not right, and each further one gives away more. They cost no points.",
+    });
     }
-    for (number, hint) in (1..).zip(&exercise.hints[..seen]) {
+    for hint in &given {
         theme::card().show(ui, |ui| {
             ui.take_available_width();
-            ui.label(theme::muted(format!("Hint {number} of {total}")));
-            ui.label(markdown::with_code(hint, theme::TEXT));
+            ui.label(theme::muted(hint.heading(&exercise)));
+            ui.label(markdown::with_code(hint.text(&exercise), theme::TEXT));
         });
     }
-    if seen < total && ui.button("Show a hint").on_hover_text("H").clicked() {
+    if next.is_some() && ui.button("Show a hint").on_hover_text("H").clicked() {
         bench.obey(Command::Hint);
     }
 }

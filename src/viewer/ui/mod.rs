@@ -4,6 +4,7 @@ mod canvas;
 mod checklist;
 mod code;
 mod course;
+mod highlight;
 mod hints;
 mod lesson;
 mod markdown;
@@ -15,7 +16,7 @@ mod theme;
 mod toolbar;
 mod values;
 
-use egui::{CentralPanel, Panel, Rect, ScrollArea, Ui, Vec2};
+use egui::{CentralPanel, Key, Modifiers, Panel, Rect, ScrollArea, Ui, Vec2};
 
 use super::workbench::Workbench;
 pub use panels::{Panels, Tab};
@@ -24,6 +25,8 @@ pub use theme::{BACKDROP, dress};
 /// The widths, in points, under which a panel makes way for the picture until it is asked for.
 const ROOM_FOR_COURSE: f32 = 1100.0;
 const ROOM_FOR_SIDE: f32 = 820.0;
+const ROOM_FOR_BOTH: f32 = 1700.0;
+const COURSE_WIDTH: f32 = 212.0;
 /// In a lower window, the findings start out of sight under the verdict.
 const ROOM_FOR_FINDINGS: f32 = 480.0;
 
@@ -36,18 +39,27 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     Panel::top("header")
         .frame(theme::panel(12, 7))
         .show(ui, |ui| toolbar::header(ui, bench));
-    if bench.panels.course.settle(width >= ROOM_FOR_COURSE) {
+    // The code takes the course's room, so that the picture keeps its size.
+    let has_code = bench.panels.shows(Tab::Code);
+    if bench.panels.course.settle(
+        width
+            >= if has_code {
+                ROOM_FOR_BOTH
+            } else {
+                ROOM_FOR_COURSE
+            },
+    ) {
         Panel::left("course")
             .frame(theme::panel(12, 10))
             .resizable(false)
-            .exact_size(212.0)
+            .exact_size(COURSE_WIDTH)
             .show(ui, |ui| course::show(ui, bench));
     }
     if bench.panels.side.settle(width >= ROOM_FOR_SIDE) {
         let widest = (0.6 * ui.available_width()).max(300.0);
-        Panel::right("side")
+        Panel::right(("side", has_code))
             .frame(theme::panel(16, 8))
-            .default_size(440.0_f32.min(0.4 * width))
+            .default_size(440.0_f32.min(0.4 * width) + if has_code { COURSE_WIDTH } else { 0.0 })
             .size_range(300.0..=widest)
             .show(ui, |ui| side(ui, bench));
     }
@@ -63,6 +75,9 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
         .frame(theme::panel(12, 8))
         .show(ui, |ui| toolbar::modes(ui, bench));
     CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, bench));
+    if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S)) {
+        bench.save();
+    }
     if bench.panels.help {
         overlays::help(ui, &mut bench.panels.help);
     }
@@ -71,7 +86,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
 fn side(ui: &mut Ui, bench: &mut Workbench) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for tab in [Tab::Lesson, Tab::Hints, Tab::Values, Tab::Probe] {
+        for tab in [Tab::Lesson, Tab::Code, Tab::Hints, Tab::Values, Tab::Probe] {
             ui.selectable_value(&mut bench.panels.tab, tab, format!("{tab:?}"));
         }
     });
@@ -82,7 +97,8 @@ fn side(ui: &mut Ui, bench: &mut Workbench) {
         Tab::Lesson => lesson::show,
         Tab::Hints => hints::show,
         Tab::Values => values::show,
-        // Its two halves scroll by themselves.
+        // These scroll by themselves.
+        Tab::Code => return code::show(ui, bench),
         Tab::Probe => return probe::show(ui, bench),
     };
     let area = ScrollArea::vertical().id_salt((tab, &bench.open.exercise.name));

@@ -2,8 +2,9 @@
 
 use egui::{Rect, Vec2};
 
-use super::{canvas, lesson};
+use super::{canvas, code, lesson};
 use crate::verdict::limits::IMAGE_SIDE;
+use crate::workspace::Hint;
 
 pub struct Panels {
     pub course: Drawer,
@@ -25,7 +26,8 @@ pub struct Panels {
 #[derive(Default)]
 pub struct Page {
     /// Outside a workspace, nothing else remembers.
-    pub hints_seen: usize,
+    pub hints: Vec<Hint>,
+    pub code: code::Choice,
     pub(super) lesson: Option<lesson::Lesson>,
     /// The inspected pixel, from 0 to 1 across and down, while it does not follow the pointer.
     pub pin: Option<Vec2>,
@@ -46,6 +48,7 @@ pub struct Drawer {
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Tab {
     Lesson,
+    Code,
     Hints,
     Values,
     Probe,
@@ -61,7 +64,7 @@ impl Panels {
         Panels {
             course: drawer(),
             side: drawer(),
-            tab: if bare { Tab::Values } else { Tab::Lesson },
+            tab: if bare { Tab::Code } else { Tab::Lesson },
             help: false,
             split: 0.5,
             canvas: Rect::ZERO,

@@ -3,7 +3,7 @@
 use egui::{Button, Key, ScrollArea, Sense, TextEdit, Ui, vec2};
 
 use super::overlays::number;
-use super::{code, markdown, theme};
+use super::{highlight, markdown, theme};
 use crate::explain::{Question, Reading};
 use crate::shader::lexer::{text_at, tokens};
 use crate::shader::{Stage, Submission};
@@ -88,7 +88,7 @@ fn listing(ui: &mut Ui, lines: &[&str], probe: &Probe) -> Option<u32> {
                     let line = index as u32 + 1;
                     let text = ui
                         .painter()
-                        .layout_job(code::line(line, lines[index], None));
+                        .layout_job(highlight::line(line, lines[index], None));
                     let size = vec2(width.max(text.size().x + 8.0), ROW_HEIGHT);
                     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
                     if probe.line == Some(line) {
@@ -188,7 +188,7 @@ fn variables(line: &str) -> Vec<&str> {
             text_at(&tokens, at.wrapping_sub(1)) != "." && text_at(&tokens, at + 1) != "(";
         if token.is_word()
             && stands_alone
-            && !code::is_keyword(token.text)
+            && !highlight::is_keyword(token.text)
             && !names.contains(&token.text)
         {
             names.push(token.text);

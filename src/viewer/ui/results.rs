@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Align, Button, Color32, Label, Layout, RichText, ScrollArea, Ui, vec2};
 
-use super::{code, markdown, theme};
+use super::{highlight, markdown, theme};
 use crate::course::Wiring;
 use crate::shader::Submission;
 use crate::verdict::{Finding, Kind, Outcome, Part, count, printable};
@@ -44,15 +44,18 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
             let (findings, submission) = open.findings();
             let mut chosen = None;
             for finding in findings.iter().take(MOST_FINDINGS) {
-                let path = finding.file.as_ref().and_then(|name| open.path_of(name));
+                let file = finding
+                    .file
+                    .clone()
+                    .filter(|name| submission.file(name).is_some());
                 if card(
                     ui,
                     finding,
                     submission,
                     color_of(open, finding),
-                    path.is_some(),
+                    file.is_some(),
                 ) {
-                    chosen = path.map(|path| (path, finding.line.unwrap_or(1)));
+                    chosen = file.map(|file| (file, finding.line.unwrap_or(1)));
                 }
             }
             if findings.len() > MOST_FINDINGS {
@@ -62,8 +65,8 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
             if let Some(advice) = advice(bench) {
                 ui.label(markdown::with_code(&advice, theme::MUTED));
             }
-            if let Some((path, line)) = chosen {
-                bench.edit(&path, line);
+            if let Some((file, line)) = chosen {
+                bench.show_line(&file, line);
             }
         });
 }
@@ -143,7 +146,7 @@ fn parts(ui: &mut Ui, bench: &mut Workbench) {
     }
 }
 
-fn color_of(open: &OpenExercise, finding: &Finding) -> Color32 {
+pub fn color_of(open: &OpenExercise, finding: &Finding) -> Color32 {
     match finding.kind {
         Kind::Compile | Kind::EndlessLoop | Kind::Nan => theme::BAD,
         _ if open.outcome().is_none_or(Outcome::drew) => theme::WARNING,
@@ -169,7 +172,7 @@ fn card(ui: &mut Ui, finding: &Finding, work: &Submission, color: Color32, opens
             match place(finding).map(theme::muted) {
                 Some(place) if opens => {
                     let link = ui.link(place.color(theme::ACCENT));
-                    clicked = link.on_hover_text("Open in $EDITOR").clicked();
+                    clicked = link.on_hover_text("Show this line").clicked();
                 }
                 Some(place) => _ = ui.label(place),
                 None => {}
@@ -180,7 +183,7 @@ fn card(ui: &mut Ui, finding: &Finding, work: &Submission, color: Color32, opens
             theme::TEXT,
         ));
         if let Some((number, text)) = work.line_of(finding) {
-            let line = code::line(number, &text, finding.column.map(|column| (column, color)));
+            let line = highlight::line(number, &text, finding.column.map(|column| (column, color)));
             ui.add(Label::new(line).wrap());
         }
         if let Some(help) = &finding.help {
@@ -220,7 +223,7 @@ fn advice(bench: &Workbench) -> Option<String> {
             let names = work.paths().iter().filter_map(|path| path.file_name());
             let names: Vec<_> = names.map(|name| format!("`{}`", name.display())).collect();
             format!(
-                "Edit {} and save. O opens your editor.",
+                "Edit {} and save: here with C, or in your own editor with O.",
                 names.join(" and ")
             )
         }

@@ -20,6 +20,9 @@ pub const GOOD: Color32 = Color32::from_rgb(116, 205, 146);
 pub const WARNING: Color32 = Color32::from_rgb(236, 190, 104);
 pub const BAD: Color32 = Color32::from_rgb(244, 128, 128);
 pub const CODE: Color32 = Color32::from_rgb(224, 200, 160);
+pub const CALL: Color32 = Color32::from_rgb(196, 170, 240);
+pub const COMMENT: Color32 = Color32::from_rgb(122, 132, 150);
+pub const VALUE: Color32 = Color32::from_rgb(120, 214, 200);
 
 pub const BODY_SIZE: f32 = 14.0;
 pub const SMALL_SIZE: f32 = 12.0;

@@ -26,7 +26,7 @@ pub fn header(ui: &mut Ui, bench: &mut Workbench) {
             button(ui, "Keys", "F1", Command::Help);
             button(ui, "Screenshot", "F12", Command::Screenshot);
             if !bench.open.work.paths().is_empty() {
-                button(ui, "Edit", "Open in $EDITOR (O)", Command::Edit);
+                button(ui, "Edit", "Open in your own editor (O)", Command::Edit);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let title = RichText::new(&exercise.title).heading();

@@ -1,6 +1,6 @@
 //! What the user can ask of the workbench, by key or by click.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 
@@ -9,6 +9,7 @@ use crate::viewer::camera_motion;
 use crate::viewer::keys::Command;
 use crate::viewer::render_thread::{Channel, Mode};
 use crate::viewer::ui::Tab;
+use crate::workspace::Hint;
 
 /// How far a key moves the camera if it is let go before the next frame.
 const TAP_SECONDS: f32 = 0.04;
@@ -34,12 +35,14 @@ impl Workbench<'_> {
             Command::Pause => view_settings.play(!view_settings.is_playing()),
             Command::Restart => view_settings.restart(),
             Command::Hint => self.reveal_hint(),
-            Command::Edit => match self.open.place_to_edit() {
-                Some((path, line)) => self.edit(&path, line),
-                None => self.say(Err(anyhow!(
-                    "these shaders are the course's; `shadergym init DIR` makes files of your own"
-                ))),
-            },
+            Command::Edit => {
+                if let Err(error) = self.open_editor() {
+                    self.say(Err(error));
+                }
+            }
+            Command::Code if self.panels.shows(Tab::Code) => self.panels.bring_up(Tab::Lesson),
+            Command::Code => self.panels.bring_up(Tab::Code),
+            Command::GoToFault => self.go_to_fault(),
             Command::ToggleCourse => self.panels.course.toggle(),
             Command::ToggleSide => self.panels.side.toggle(),
             Command::Screenshot => {
@@ -49,7 +52,12 @@ impl Workbench<'_> {
                 }
             }
             Command::Help => self.panels.help ^= true,
-            Command::Quit => self.quits += 1,
+            Command::Escape if self.panels.help => self.panels.help = false,
+            Command::Escape | Command::Quit => {
+                if std::mem::replace(&mut self.is_warned, true) || !self.warn_of_loss() {
+                    self.quits += 1;
+                }
+            }
         }
     }
 
@@ -73,12 +81,6 @@ impl Workbench<'_> {
         }
     }
 
-    pub fn edit(&mut self, path: &Path, line: u32) {
-        if let Err(error) = self.editor.open(&self.sender, path, line) {
-            self.say(Err(error));
-        }
-    }
-
     pub fn try_model(&mut self, path: PathBuf) {
         let exercise = &self.open.exercise;
         if exercise.objects.is_empty() {
@@ -88,24 +90,49 @@ impl Workbench<'_> {
         self.open.view_settings.setup.mesh = Some(path);
     }
 
-    pub fn hints_seen(&self) -> usize {
-        let recorded = self.progress.of(&self.open.exercise.name).hints_seen;
-        (recorded.max(self.panels.page.hints_seen)).min(self.open.exercise.hints.len())
+    /// The general hints that were seen here or in the terminal, after that of the step to mend, if it was asked for.
+    pub fn hints_given(&self) -> Vec<Hint> {
+        let (exercise, asked) = (&self.open.exercise, &self.panels.page.hints);
+        let of_step = self
+            .open
+            .verdict
+            .as_ref()
+            .and_then(|(verdict, _)| Hint::of_step(exercise, verdict));
+        let recorded = self.progress.of(&exercise.name).hints_seen;
+        let general = (0..exercise.hints.len())
+            .filter(|index| *index < recorded || asked.contains(&Hint::General(*index)));
+        of_step
+            .filter(|hint| asked.contains(hint))
+            .into_iter()
+            .chain(general.map(Hint::General))
+            .collect()
     }
 
-    /// The first press only brings up the hints that were seen before, if there are any.
+    pub fn next_hint(&self) -> Option<Hint> {
+        Hint::next(
+            &self.open.exercise,
+            self.open.verdict.as_ref().map(|(verdict, _)| verdict),
+            &self.hints_given(),
+        )
+    }
+
+    /// A general hint gives more away, so the first press only brings up those that were seen before.
     fn reveal_hint(&mut self) {
-        let in_sight = self.panels.shows(Tab::Hints);
-        let more = usize::from(in_sight || self.hints_seen() == 0);
-        let seen = (self.hints_seen() + more).min(self.open.exercise.hints.len());
-        self.panels.page.hints_seen = seen;
+        let has_looked = self.panels.shows(Tab::Hints) || self.hints_given().is_empty();
         self.panels.bring_up(Tab::Hints);
-        if let Some(workspace) = self.launch.workspace.filter(|_| seen > 0) {
-            let name = &self.open.exercise.name;
-            let recorded = workspace.update(name, |s| s.hints_seen = s.hints_seen.max(seen));
-            if let Err(error) = recorded.context("the hint is not recorded") {
-                self.say(Err(error));
-            }
+        let Some(hint) = self
+            .next_hint()
+            .filter(|hint| has_looked || matches!(hint, Hint::OfStep { .. }))
+        else {
+            return;
+        };
+        let recorded = self
+            .launch
+            .workspace
+            .map(|workspace| workspace.record_hint(&self.open.exercise, &hint));
+        self.panels.page.hints.push(hint);
+        if let Err(error) = recorded.transpose().context("the hint is not recorded") {
+            self.say(Err(error));
         }
     }
 

@@ -7,6 +7,7 @@ use crate::verdict::printable;
 use crate::viewer::Work;
 use crate::viewer::events::{Event, ExerciseEvent};
 use crate::viewer::tasks::Reference;
+use crate::workspace::Document;
 
 impl Workbench<'_> {
     /// An error ends the window.
@@ -46,6 +47,7 @@ impl Workbench<'_> {
                     .map(|sources| sources.notes.join("\n"))
                     .unwrap_or_default();
                 open.saved(content, &self.workers, &self.sender);
+                self.documents.values_mut().for_each(Document::refresh);
                 if open.latest.number == 1 && !notes.is_empty() {
                     self.say(Ok(notes));
                 }
@@ -60,14 +62,28 @@ impl Workbench<'_> {
                     self.record();
                 }
             }
-            ExerciseEvent::Marked { verdict, .. } => {
+            ExerciseEvent::Marked {
+                revision,
+                verdict,
+                clues,
+            } => {
                 let is_the_works = verdict.is_ok();
+                open.debugging.clues = clues.map(|clues| (revision, clues));
                 open.marked(verdict);
+                let is_untouched = open.view_settings.setup
+                    == open.exercise.setup(0, open.view_settings.graded.seed)
+                    && self.panels.page.pin.is_none();
+                if let Some(view) = open
+                    .later_failing_view()
+                    .filter(|_| revision == 1 && is_untouched)
+                {
+                    open.view_settings.go_to_view(&open.exercise, view);
+                }
                 if is_the_works {
                     self.record();
                 }
             }
-            ExerciseEvent::Sanitized { findings, .. } => open.warnings.extend(findings),
+            ExerciseEvent::Sanitized { findings, .. } => open.warnings = findings,
             ExerciseEvent::Reference(Ok(reference)) => open.reference = reference,
             // A newer save has stopped that worker, and asked the next one.
             ExerciseEvent::Reference(Err(_)) if open.stage == super::Stage::Compiling => {}
@@ -85,6 +101,13 @@ impl Workbench<'_> {
             ExerciseEvent::Model(_, Ok(warnings)) if warnings.is_empty() => {}
             ExerciseEvent::Model(_, Ok(warnings)) => self.say(Ok(warnings.join("\n"))),
             ExerciseEvent::Timed(timing) => open.timing = Some(timing),
+            ExerciseEvent::Debugged(answer) => {
+                if open.debugging.hear(*answer)
+                    && let Some((values, _)) = open.debugging.values()
+                {
+                    self.panels.page.code.follow(values);
+                }
+            }
             ExerciseEvent::Probed(asked, answer) => open.probe.hear(asked, *answer),
         }
     }

@@ -1,10 +1,12 @@
 //! Everything that the window holds, and how it moves on with each frame.
 
 mod commands;
+mod editing;
 mod incoming;
+mod pinning;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -17,11 +19,11 @@ use super::camera_motion::{self, Motion};
 use super::editor::Editor;
 use super::events::EventSender;
 use super::open_exercise::{OpenExercise, Stage};
-use super::render_thread::{DrawRequest, Job, Mode, RenderThread, Shot, pixel_at};
+use super::render_thread::{DrawRequest, Job, Mode, RenderThread, Shot};
 use super::tasks::Workers;
 use super::ui::{Panels, Tab};
 use crate::course::Exercise;
-use crate::workspace::Progress;
+use crate::workspace::{Document, Pin, Progress};
 
 /// A scene counts as moving for this long after its last change, which covers a wheel's steps.
 const MOTION_LINGERS: Duration = Duration::from_millis(200);
@@ -40,6 +42,10 @@ pub struct Workbench<'a> {
     pub held: HashMap<PhysicalKey, Motion>,
     /// The last order sent.
     pub ordered: Option<DrawRequest>,
+    /// The files that the Code tab has shown, of any exercise.
+    pub documents: HashMap<PathBuf, Document>,
+    /// As the workspace has it, for editors.
+    shared_pin: Option<Pin>,
     sender: EventSender,
     workers: Workers,
     render_thread: RenderThread,
@@ -53,6 +59,8 @@ pub struct Workbench<'a> {
     shots_ordered: usize,
     /// How often the user has asked to quit.
     quits: usize,
+    /// Of text that quitting would lose.
+    is_warned: bool,
 }
 
 /// A passing message over the picture.
@@ -92,6 +100,8 @@ impl<'a> Workbench<'a> {
             notice: None,
             held: HashMap::new(),
             ordered: None,
+            documents: HashMap::new(),
+            shared_pin: None,
             sender,
             workers: Workers::new(&launch.worker),
             render_thread,
@@ -102,6 +112,7 @@ impl<'a> Workbench<'a> {
             shots_wanted: 0,
             shots_ordered: 0,
             quits: 0,
+            is_warned: false,
             launch,
         };
         workbench.read_progress();
@@ -147,13 +158,16 @@ impl<'a> Workbench<'a> {
         let now = Instant::now();
         let size = self.panels.canvas_size()?;
         if self.open.is_playground() && self.open.exercise.has_feedback() {
-            self.open.view_settings.simulated_size.get_or_insert(size);
+            self.open.view_settings.fixed_size.get_or_insert(size);
+        } else if self.panels.page.pin.is_none() || !self.open.view_settings.is_graded() {
+            self.open.view_settings.fixed_size = None;
         }
         self.open.mark_once_drawn(&self.workers, &self.sender);
         let mut request = self.open.request(self.mode, size);
         let nudged = self.ordered.as_ref().is_some_and(|last| {
             let jumped = last.mode != request.mode || self.open.view_settings.is_graded();
-            last.spec.size != request.spec.size || (last.spec != request.spec && !jumped)
+            last.spec.size != request.spec.size && self.open.view_settings.fixed_size.is_none()
+                || (last.spec != request.spec && !jumped)
         });
         if nudged && self.open.picture.is_some() {
             self.moving_until = now + MOTION_LINGERS;
@@ -162,21 +176,8 @@ impl<'a> Workbench<'a> {
         request.moving = driven || now < self.moving_until;
         request.pinned = self.panels.page.pin.is_some();
         let moving = request.moving;
-        if let Some((revision, ..)) = &self.open.good
-            && self.panels.shows(Tab::Probe)
-            && !moving
-        {
-            let pixel = self
-                .panels
-                .page
-                .pin
-                .map(|pin| pixel_at(pin, request.spec.size));
-            (self.open.probe).ask(
-                (&self.workers, &self.sender),
-                revision,
-                &request.spec,
-                pixel,
-            );
+        if !moving {
+            self.inspect_pin(&request.spec);
         }
         if self.ordered.as_ref() != Some(&request) {
             self.request(request.clone(), false);

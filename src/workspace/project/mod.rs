@@ -111,7 +111,6 @@ impl Project {
             },
         ) in tabs.passes.into_iter().enumerate()
         {
-            
             let files: Vec<_> = tabs.common.iter().cloned().chain([file]).collect();
             pass.files = files.iter().map(|file| file.name.clone()).collect();
             slots.extend(

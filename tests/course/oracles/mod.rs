@@ -22,6 +22,7 @@ mod pyramid;
 mod raycast;
 mod relief;
 mod scene;
+mod settings;
 mod shadows;
 mod studio;
 mod terms;
@@ -58,6 +59,8 @@ oracles! {
     displacement_search,
     relief_mapping,
     horizon_ssao,
+    bloom,
+    screen_space_reflections,
     sdf_cylinder,
     sdf_deform,
     sdf_union,
@@ -74,6 +77,9 @@ oracles! {
     cook_torrance,
     image_based_lighting,
     tessellated_sphere,
+    reaction_diffusion,
+    volume_clouds,
+    transparency,
 }
 
 #[test]

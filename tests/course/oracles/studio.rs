@@ -73,7 +73,7 @@ fn ceramic(camera: &Camera, albedo: DVec3, normal: DVec3, ray: DVec3) -> DVec3 {
     (albedo * (ambient + key) + gloss).powf(1.0 / 2.2)
 }
 
-fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
+pub fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
     let along = ((value - from) / (to - from)).clamp(0.0, 1.0);
     along * along * (3.0 - 2.0 * along)
 }

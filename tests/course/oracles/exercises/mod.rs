@@ -5,6 +5,7 @@
 
 pub mod baked_lighting;
 pub mod blinn_phong;
+pub mod bloom;
 pub mod bump_mapping;
 pub mod cook_torrance;
 pub mod debug_lighting;
@@ -22,7 +23,9 @@ pub mod light_falloff;
 pub mod lovr_phong;
 pub mod parallax_mapping;
 pub mod phong_lab;
+pub mod reaction_diffusion;
 pub mod relief_mapping;
+pub mod screen_space_reflections;
 pub mod sdf_cylinder;
 pub mod sdf_deform;
 pub mod sdf_raymarch;
@@ -33,5 +36,7 @@ pub mod silhouette;
 pub mod soft_shadows;
 pub mod spot_light;
 pub mod tessellated_sphere;
+pub mod transparency;
 pub mod vertex_displacement;
 pub mod view_normals;
+pub mod volume_clouds;

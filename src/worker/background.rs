@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use crate::worker::{Options, Worker};
+use super::{Options, Worker};
 
 /// How long a task may keep a newer one waiting. A fresh worker costs about this much, so
 /// stopping sooner gains nothing.
