@@ -1,8 +1,7 @@
 //! Shows verdicts and findings in the terminal, the latter as rustc shows its errors.
 
-use std::io::IsTerminal;
-
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use console::Term;
 
 use crate::shader::Submission;
 use crate::verdict::{Finding, Kind, Outcome, Verdict, printable};
@@ -51,8 +50,12 @@ pub(super) fn verdict(verdict: &Verdict, submission: &Submission) -> String {
     for constant in &verdict.constants {
         text += &format!("  {}\n", one_line(&constant.to_string()));
     }
-    let styled = std::io::stdout().is_terminal();
-    text += &findings(&verdict.findings, submission, verdict.outcome, styled);
+    text += &findings(
+        &verdict.findings,
+        submission,
+        verdict.outcome,
+        &Term::stdout(),
+    );
 
     let Verdict {
         exercise,
@@ -68,15 +71,11 @@ pub(super) fn verdict(verdict: &Verdict, submission: &Submission) -> String {
 
 /// Prints findings beside a command's progress.
 pub(super) fn warn(all: &[Finding], submission: &Submission, outcome: Outcome) {
-    eprint!(
-        "{}",
-        findings(all, submission, outcome, std::io::stderr().is_terminal())
-    );
+    eprint!("{}", findings(all, submission, outcome, &Term::stderr()));
 }
 
-fn findings(all: &[Finding], submission: &Submission, outcome: Outcome, styled: bool) -> String {
-    let colored = styled && std::env::var_os("NO_COLOR").is_none();
-    let renderer = if colored {
+fn findings(all: &[Finding], submission: &Submission, outcome: Outcome, terminal: &Term) -> String {
+    let renderer = if terminal.features().colors_supported() {
         Renderer::styled()
     } else {
         Renderer::plain()

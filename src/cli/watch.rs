@@ -14,8 +14,6 @@ use crate::verdict::{Verdict, printable};
 use crate::worker::Worker;
 use crate::workspace::{Hint, Watcher, Workspace};
 
-const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
-
 enum Event {
     /// The exercise's name, and why its files cannot be read if they cannot.
     Saved(String, Option<String>),
@@ -87,12 +85,10 @@ impl Watch<'_> {
             match self.next_event()? {
                 Event::Saved(name, trouble) if name == exercise.name => {
                     // The first check stays under the verdict that led to it.
-                    let clears = !std::mem::take(&mut is_first) && std::io::stdout().is_terminal();
-                    say!(
-                        "{}== {name}: {} ==",
-                        if clears { CLEAR_SCREEN } else { "" },
-                        printable(&exercise.title)
-                    );
+                    if !std::mem::take(&mut is_first) && std::io::stdout().is_terminal() {
+                        _ = Term::stdout().clear_screen();
+                    }
+                    say!("== {name}: {} ==", printable(&exercise.title));
                     let checked = trouble.map_or_else(
                         || {
                             check_work(self.session, &mut self.worker, exercise)

@@ -1,6 +1,7 @@
 //! OpenGL objects that free themselves on drop. A context must outlive them, on their thread.
 #![allow(unsafe_code)]
 
+mod ending;
 mod headless;
 mod linker;
 mod measure;
@@ -23,6 +24,7 @@ use glow::HasContext;
 use linker::Linker;
 use separable::Separable;
 
+pub use ending::{crash_without_dialog, exit_at_once};
 pub use headless::{Headless, core_context};
 pub use mesh::{Attribute, Capture, Mesh};
 pub use program::{Location, Numbers, Program};
@@ -101,12 +103,4 @@ impl Gl {
 /// [`Gl::has_4_1`], told from what [`Gl::renderer`] gave in another process.
 pub fn names_4_1(renderer: &str) -> bool {
     !renderer.contains(", OpenGL 3.") && !renderer.contains(", OpenGL 4.0")
-}
-
-/// Ends the process without exit handlers, which would free a driver that another thread is in.
-pub fn exit_at_once(status: i32) -> ! {
-    unsafe extern "C" {
-        safe fn _exit(status: std::ffi::c_int) -> !;
-    }
-    _exit(status)
 }

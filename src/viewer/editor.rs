@@ -36,7 +36,7 @@ impl Editor {
         let named = named.unwrap_or(OPENER.to_owned());
         // A path may hold spaces and backslashes without being quoted.
         let words = (Path::new(&named).is_file().then(|| vec![named.clone()]))
-            .or_else(|| shlex::split(&named))
+            .or_else(|| shlex::split(&named.replace(std::path::MAIN_SEPARATOR, "/")))
             .unwrap_or_default();
         let (program, options) =
             (words.split_first()).with_context(|| format!("`{named}` is not a command"))?;
@@ -47,7 +47,8 @@ impl Editor {
             !(busy && IN_TERMINAL.contains(&&*name)),
             "{name} is already open in the terminal; go to line {line} there"
         );
-        let mut child = Command::new(program)
+        // On Windows a launcher may be a script, such as `code.cmd`, which `Command` does not look for.
+        let mut child = Command::new(which::which(program).unwrap_or(program.into()))
             .args(options)
             .args(place(&name, &std::path::absolute(file)?, line))
             .spawn()

@@ -25,6 +25,7 @@ const MEMORY_POLL: Duration = Duration::from_millis(20);
 static MEMORY_CAP: AtomicU64 = AtomicU64::new(0);
 
 pub fn serve() {
+    crate::gl::crash_without_dialog();
     if let Err(error) = run() {
         reply(&Reply::Error(format!("{error:#}")));
     }
