@@ -16,7 +16,7 @@ use super::sample::{self, Pixels};
 use super::trace::{Answer, Trace};
 use super::{constants, free};
 use crate::course::{Exercise, Role};
-use crate::evaluate::{Chunk, LANES, Operation, Pass, Scene, Shape, Visibility, int, lanes_of};
+use crate::evaluate::{Chunk, LANES, Pass, Scene, Visibility, lanes_of};
 use crate::render::read_stages;
 use crate::shader::{CheckedStage, Stage, Submission, unmangle};
 
@@ -94,7 +94,7 @@ impl Task {
             owners: HashMap::new(),
             constant_keys: HashSet::new(),
             given_keys: HashSet::new(),
-            numbers: numbers(&solution),
+            numbers: Numbers::of(&solution),
             // A starter need not compile.
             starter: read(&starter_files).map_or_else(|_| solution.clone(), Rc::new),
             starter_lines: lines(&starter_files)
@@ -453,31 +453,4 @@ pub(super) fn outputs(exercise: &Exercise, solution: &Answer) -> Vec<(String, Ou
         }
     }
     outputs
-}
-
-fn numbers(solution: &Answer) -> Numbers {
-    let mut numbers = Numbers {
-        floats: Vec::new(),
-        ints: Vec::new(),
-    };
-    for site in solution
-        .sites()
-        .filter(|site| solution.is_own_line(site.stage, solution.node(*site).line))
-    {
-        match (&solution.node(site).operation, solution.node(site).shape) {
-            (Operation::Constant(values), Shape::FLOAT) => numbers
-                .floats
-                .extend(values.iter().map(|value| value.abs())),
-            (Operation::Constant(values), Shape::INT) => {
-                numbers.ints.extend(values.iter().map(|value| int(*value)))
-            }
-            _ => {}
-        }
-    }
-    numbers.floats.sort_by(f32::total_cmp);
-    numbers.floats.dedup();
-    numbers.floats.retain(|number| ![0.0, 1.0].contains(number));
-    numbers.ints.sort_unstable();
-    numbers.ints.dedup();
-    numbers
 }

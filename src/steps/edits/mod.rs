@@ -1,12 +1,16 @@
 //! The small edits that could undo a slip, as changes to single nodes of a program.
 
 mod list;
+mod names;
+mod numbers;
 mod rewrites;
 mod slip;
+mod statements;
 mod term;
 mod wrappings;
 
-pub use list::{Numbers, list};
+pub use list::list;
+pub use numbers::Numbers;
 pub use slip::Slip;
 pub use term::Term;
 
