@@ -19,6 +19,7 @@ mod matching;
 mod outputs;
 mod places;
 mod plan;
+mod reading;
 mod repair;
 mod sample;
 mod screen;

@@ -1,6 +1,7 @@
 //! Compares what two answers hand on: colours, clip positions, and a geometry stage's triangles.
 
-use super::trace::{Site, Trace};
+use super::trace::{Answer, Site, Trace};
+use crate::course::Exercise;
 use crate::evaluate::{LANES, Mask, handed_on};
 use crate::shader::{Stage, unmangle};
 
@@ -9,6 +10,8 @@ const COLOR_TOLERANCE: f32 = 1.5 / 255.0;
 const RELATIVE: f32 = 2e-3;
 /// The most that the right channels of a wrong colour count for.
 const CHANNELS_SHARE: f32 = 0.9;
+/// How much noisier one pixel of an estimate is than the means that are compared.
+const NOISE: f32 = 2.0;
 pub(super) const FED_BACK_RELATIVE: f32 = 2e-5;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +40,70 @@ pub(super) enum Output {
 
 /// For each lane of a chunk: one colour, or the corners of each triangle laid end to end.
 pub(super) type Handed = [Vec<Vec<f32>>; LANES];
+
+/// Those that the work is held to, each with its name in the solution.
+pub(super) fn outputs(exercise: &Exercise, solution: &Answer) -> Vec<(String, Output)> {
+    let (stages, mut outputs) = (&solution.bound.pass.stages, Vec::new());
+    let position = || "gl_Position".to_owned();
+    for (number, stage) in stages.iter().enumerate().filter(|(number, stage)| {
+        solution.is_students[*number] || stage.checked.stage == Stage::Fragment
+    }) {
+        let interface = &stage.checked.interface;
+        match stage.checked.stage {
+            Stage::Vertex if stages[number + 1].checked.stage == Stage::Fragment => {
+                outputs.push((position(), Output::Position))
+            }
+            Stage::Vertex => {}
+            Stage::Control => outputs.push(("gl_TessLevelOuter".to_owned(), Output::Levels)),
+            Stage::Evaluation => {
+                let is_last = number + 1 == stages.len();
+                let own = interface
+                    .outputs
+                    .iter()
+                    .filter(|output| is_last && output.is_used)
+                    .map(|output| unmangle(&output.name));
+                outputs.extend(
+                    own.chain([position()])
+                        .map(|name| (name.clone(), Output::Evaluated(name))),
+                );
+            }
+            Stage::Geometry => {
+                let own = interface
+                    .outputs
+                    .iter()
+                    .filter(|output| output.is_used)
+                    .map(|output| (unmangle(&output.name), output.location));
+                let emitted = |(name, location): (String, _)| {
+                    (name.clone(), Output::Emitted { name, location })
+                };
+                outputs.extend([(position(), None)].into_iter().chain(own).map(emitted));
+            }
+            Stage::Fragment => {
+                let pass = &exercise.passes[solution.bound.scene.pass];
+                let targets = (pass.targets.len() as u32).max(pass.draws_picture().into());
+                for (first, output) in interface.color_outputs() {
+                    let color = |target| {
+                        (
+                            unmangle(&output.name),
+                            Output::Color {
+                                target,
+                                is_picture: pass.draws_picture() && !pass.blends(),
+                                is_fed_back: solution.is_fed_back,
+                                noise: exercise
+                                    .estimate
+                                    .map_or(0.0, |estimate| NOISE * estimate.tolerance),
+                                srgb: exercise.srgb,
+                                slack: 0.0,
+                            },
+                        )
+                    };
+                    outputs.extend((first..targets.min(first + output.ty.locations())).map(color));
+                }
+            }
+        }
+    }
+    outputs
+}
 
 impl Output {
     /// The stage, and the place among its outputs with the first cell there.
