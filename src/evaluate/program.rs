@@ -222,6 +222,12 @@ impl Program {
         found.map(|(_, _, cells)| *cells)
     }
 
+    /// Whether a node is the branch that leaves a loop when its condition fails.
+    pub fn is_loop_test(&self, node: &Node) -> bool {
+        let ends_loop = |at: usize| self.loops.iter().any(|run| run.end == at);
+        matches!(node.operation, Operation::Branch { otherwise, .. } if ends_loop(otherwise))
+    }
+
     pub fn has_derivatives(&self) -> bool {
         let is_one = |node: &Node| {
             matches!(

@@ -103,11 +103,7 @@ fn ingredient(answer: &Answer, site: Site) -> Option<Ingredient> {
             )
         }
         Operation::MatrixProduct { .. } => Ingredient::MatrixProduct,
-        Operation::Branch { otherwise, .. }
-            if stage.program.loops.iter().any(|run| run.end == *otherwise) =>
-        {
-            Ingredient::Loop
-        }
+        Operation::Branch { .. } if stage.program.is_loop_test(node) => Ingredient::Loop,
         Operation::Emit => Ingredient::Emit,
         Operation::Apply(function) => Ingredient::Function(match function {
             Function::Pow | Function::Exp | Function::Exp2 => Function::Pow,

@@ -10,15 +10,13 @@ use super::known::Known;
 use super::matching::candidates;
 use super::repair::{Mend, Repair};
 use super::task::Task;
-use super::trace::{Answer, Site, Trace};
+use super::trace::{Answer, Site, Trace, most_work_of_edit};
 use crate::evaluate::Chunk;
 
 const MOST_FAULTS: usize = 10;
 /// In nodes run: this much, and this many runs of the solution on one chunk.
 const LEAST_BUDGET: u64 = 30_000_000;
 const BUDGET_RUNS: u64 = 3000;
-/// An edit may make a loop endless. It is stopped at this many times the longest run without it.
-const SLOWDOWN: u64 = 3;
 /// Where a known mistake explains everything, an edit serves only to find its line.
 const LINE_ONLY_COST: i32 = 20;
 
@@ -62,7 +60,7 @@ impl<'t> Diagnosis<'t> {
             task.reference(&task.solution, chunks),
             Trace::new(work, chunks),
         );
-        work.most_work = SLOWDOWN * work.longest_run().max(reference.trace.longest_run()) + 2000;
+        work.most_work = most_work_of_edit(work.longest_run().max(reference.trace.longest_run()));
         let candidates = candidates(&work.answer);
         let standing = reference.standing(&work, &candidates);
         let (faults, adopted, carried) = Default::default();

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::sample::Pixels;
 use super::task::Task;
-use super::trace::Trace;
+use super::trace::{Trace, most_work_of_edit};
 use crate::evaluate::{Chunk, LANES};
 use crate::shader::CheckedStage;
 
@@ -15,8 +15,6 @@ const PLAIN_DIFFERENCE: f32 = 3.0 / 255.0;
 /// The lanes that must differ: this many, and this many times the share that fails a view.
 const LEAST_LANES: usize = 12;
 const THRESHOLDS: f64 = 20.0;
-/// An edit may make a loop endless.
-const SLOWDOWN: u64 = 3;
 
 pub struct Screen {
     task: Rc<Task>,
@@ -50,7 +48,7 @@ impl Screen {
             return false;
         };
         let mut edited = Trace::unrun(&Rc::new(answer), &self.chunks);
-        edited.most_work = SLOWDOWN * self.right[0].longest_run() + 2000;
+        edited.most_work = most_work_of_edit(self.right[0].longest_run());
         let lanes = (self.chunks.len() * LANES) as f64;
         let mut needed =
             LEAST_LANES.max((THRESHOLDS * self.task.exercise.threshold * lanes) as usize);

@@ -44,6 +44,12 @@ pub(super) struct Trace {
 
 /// For a stage of an answer that has been drawn within its loop budget.
 const MOST_WORK: u64 = 1 << 21;
+const SLOWDOWN: u64 = 3;
+
+/// An edit may make a loop endless. This is where it is stopped, given the longest run without it.
+pub(super) fn most_work_of_edit(longest_run: u64) -> u64 {
+    SLOWDOWN * longest_run + 2000
+}
 
 impl Answer {
     pub fn new(

@@ -129,9 +129,11 @@ impl Lister<'_> {
     }
 
     pub fn change(&mut self, slip: Slip, cost: i32, change: Change) {
-        let is_in_header = self.program.nodes.iter().any(|other| {
-            other.line == self.node.line && matches!(other.operation, Operation::Branch { otherwise, .. } if self.program.loops.iter().any(|run| run.end == otherwise))
-        });
+        let is_in_header = self
+            .program
+            .nodes
+            .iter()
+            .any(|other| other.line == self.node.line && self.program.is_loop_test(other));
         let slip = if matches!(slip, Slip::Constant | Slip::Condition) && is_in_header {
             Slip::LoopBounds
         } else {

@@ -15,7 +15,7 @@ pub use slip::Slip;
 pub use term::Term;
 
 use super::trace::{Answer, Site};
-use crate::evaluate::{Operation, Patches};
+use crate::evaluate::{Node, Operation, Patches};
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -55,7 +55,7 @@ impl Edit {
         }
         for &at in copies {
             let node = &program.nodes[at];
-            let with = |operation| crate::evaluate::Node {
+            let with = |operation| Node {
                 operation,
                 arguments: Vec::new(),
                 ..node.clone()
@@ -79,23 +79,13 @@ impl Edit {
             let jump = |to: Option<usize>| Some(vec![with(Operation::Jump(to?))]);
             if let Change::Swap(distance) = self.change {
                 for (own, other) in [(at, at + distance), (at + distance, at)] {
-                    let Err(place) = patches
-                        .replaced
-                        .binary_search_by_key(&own, |(node, _)| *node)
-                    else {
-                        return false;
+                    let swapped = Node {
+                        operation: program.nodes[other].operation.clone(),
+                        ..program.nodes[own].clone()
                     };
-                    let operation = program.nodes[other].operation.clone();
-                    patches.replaced.insert(
-                        place,
-                        (
-                            own,
-                            vec![crate::evaluate::Node {
-                                operation,
-                                ..program.nodes[own].clone()
-                            }],
-                        ),
-                    );
+                    if !replace(patches, own, vec![swapped]) {
+                        return false;
+                    }
                 }
                 continue;
             }
@@ -107,16 +97,21 @@ impl Edit {
                 Change::GoOn => jump(around(&program.branches).map(|run| run.end)),
                 _ => Some(vec![node.clone(), with(Operation::EndPrimitive)]),
             };
-            match (
-                nodes,
-                patches
-                    .replaced
-                    .binary_search_by_key(&at, |(node, _)| *node),
-            ) {
-                (Some(nodes), Err(place)) => patches.replaced.insert(place, (at, nodes)),
-                _ => return false,
+            let Some(nodes) = nodes else { return false };
+            if !replace(patches, at, nodes) {
+                return false;
             }
         }
         true
     }
+}
+
+/// False if another edit has replaced the node already.
+fn replace(patches: &mut Patches, at: usize, nodes: Vec<Node>) -> bool {
+    let found = patches
+        .replaced
+        .binary_search_by_key(&at, |(node, _)| *node);
+    let Err(place) = found else { return false };
+    patches.replaced.insert(place, (at, nodes));
+    true
 }
