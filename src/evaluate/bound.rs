@@ -1,13 +1,14 @@
 //! Runs a pass at points of a scene.
 
-use super::{Chunk, Pass, PassStage};
-use super::{LANES, Lanes, Machine, Mask, Patches, Scene, Shape, Triangle};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::{Chunk, LANES, Lanes, Machine, Mask, Pass, PassStage, Patches, Scene, Shape, Triangle};
 use crate::render::Source;
 use crate::scene::TextureData;
 use crate::shader::Stage;
-use anyhow::Result;
-use std::collections::HashMap;
-use std::rc::Rc;
 
 /// A pass with the values and textures of each item of a scene.
 pub struct Bound {

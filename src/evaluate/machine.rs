@@ -13,7 +13,7 @@ pub const LANES: usize = 8;
 pub type Lanes = [f32; LANES];
 /// One bit for each lane.
 pub type Mask = u8;
-pub const ALL_LANES: Mask = Mask::MAX;
+const ALL_LANES: Mask = Mask::MAX;
 
 /// Hears of each node just after it has run, with the lanes that ran it.
 pub type Observer<'a> = &'a mut dyn FnMut(usize, &Machine, Mask);

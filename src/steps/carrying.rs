@@ -4,7 +4,7 @@ use super::checkpoints::{Goal, Reference, Standing};
 use super::diagnosis::{Diagnosis, Fault};
 use super::matching::{Expected, candidates};
 use super::trace::{Site, Trace};
-use crate::evaluate::{Function, LANES, Lanes, Operation};
+use crate::evaluate::{Function, LANES, Lanes, Node, Operation};
 
 /// Of the work's values, for one checkpoint.
 const MOST_TRIED: usize = 60;
@@ -249,7 +249,7 @@ impl Diagnosis<'_> {
         };
         let mut at = user(site.node)?;
         if let Operation::Store(place) = &program.nodes[at].operation {
-            let is_load = |node: &crate::evaluate::Node| matches!(&node.operation, Operation::Load(read) if read.variable == place.variable);
+            let is_load = |node: &Node| matches!(&node.operation, Operation::Load(read) if read.variable == place.variable);
             at = user(at + program.nodes[at..].iter().position(is_load)?)?;
         }
         let is_scalar = program.nodes[site.node].result.len == 1;

@@ -339,9 +339,8 @@ fn named_values(answer: &Answer) -> Vec<Named> {
         } else {
             node.frame
         };
-        let callers = std::iter::successors(Some(frame), |frame| program.frames[*frame].caller);
+        let mut callers = std::iter::successors(Some(frame), |frame| program.frames[*frame].caller);
         let entry = callers
-            .into_iter()
             .find(|frame| !answer.is_own_line(site.stage, program.frames[*frame].call_line))
             .unwrap_or(0);
         let value = Site {

@@ -44,12 +44,10 @@ fn without_const(stage: &CheckedStage) -> String {
         .enumerate()
         .filter(|(_, token)| token.text == "const")
     {
-        let declared = tokens[at..]
+        let mut declared = tokens[at..]
             .iter()
             .take_while(|token| token.text != ";" && token.text != "{");
-        if !declared
-            .into_iter()
-            .any(|word| word.is_word() && needed.contains(&word.text))
+        if !declared.any(|word| word.is_word() && needed.contains(&word.text))
             && stage.origin(token.start).is_none_or(|origin| origin.own)
         {
             edits.replace(token.span(), "     ");

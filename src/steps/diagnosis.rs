@@ -11,7 +11,7 @@ use super::matching::candidates;
 use super::repair::{Mend, Repair};
 use super::task::Task;
 use super::trace::{Answer, Site, Trace, most_work_of_edit};
-use crate::evaluate::Chunk;
+use crate::evaluate::{Chunk, Lanes};
 
 const MOST_FAULTS: usize = 10;
 /// In nodes run: this much, and this many runs of the solution on one chunk.
@@ -44,7 +44,7 @@ pub(super) struct Diagnosis<'t> {
     pub ever_right: HashSet<String>,
     pub adopted: Vec<usize>,
     /// By checkpoint, for each chunk.
-    pub carried: Vec<(String, Vec<Vec<crate::evaluate::Lanes>>)>,
+    pub carried: Vec<(String, Vec<Vec<Lanes>>)>,
     /// The work's own versions of checkpoints that no edit has mended, each with its key.
     pub pairs: Vec<(Site, String)>,
     /// The reference's free constants.

@@ -3,12 +3,14 @@
 //! A fit to the picture makes up for a fault as far as it can, and so gives the wrong values for wrong
 //! work. The numbers that the work itself holds are told apart by what each does to its colours.
 
+use std::rc::Rc;
+
 use super::checkpoints::Reference;
 use super::diagnosis::Diagnosis;
 use super::task::Task;
 use super::trace::{Answer, Site, Trace};
 use crate::course::{Exercise, FreeConstant};
-use crate::evaluate::{Chunk, LANES, Lanes, Operation, Point, Shape};
+use crate::evaluate::{Chunk, LANES, Lanes, Operation, Point, Shape, lanes_of};
 use crate::fit::{Precision, fit};
 use crate::shader::unmangle;
 
@@ -24,7 +26,7 @@ const MOST_NUMBERS: usize = 64;
 /// The solution's colours at some pixels, for any values of its free constants.
 pub struct Predictor {
     trace: Trace,
-    task: std::rc::Rc<Task>,
+    task: Rc<Task>,
     /// For each pixel, its place among all lanes, if the solution draws it.
     lanes: Vec<Option<usize>>,
 }
@@ -38,7 +40,7 @@ struct Number {
 impl Predictor {
     /// Each pixel comes with its view. None if the variants cannot be made together.
     pub fn new(
-        task: &std::rc::Rc<Task>,
+        task: &Rc<Task>,
         variants: &[usize],
         pixels: &[(usize, [u32; 2])],
     ) -> Option<Predictor> {
@@ -325,7 +327,7 @@ impl Diagnosis<'_> {
         for site in answer.sites().filter(is_number) {
             let all = (0..self.chunks.len()).map(|chunk| self.work.value(site, chunk));
             let mut all = all.flat_map(|(cells, mask)| {
-                crate::evaluate::lanes_of(mask)
+                lanes_of(mask)
                     .map(move |lane| cells.iter().map(|cell| cell[lane]).collect::<Vec<_>>())
             });
             let Some(values) = all.next().filter(|first| all.all(|other| other == *first)) else {

@@ -312,13 +312,12 @@ impl Diagnosis<'_> {
                     .filter(|guess| guess.line.is_some() && self.faults.is_empty())
                     .map(|guess| guess.with_help(PROBE)),
             );
-            let places = faults.iter().filter_map(|fault| fault.place).chain(
+            let mut places = faults.iter().filter_map(|fault| fault.place).chain(
                 unused[number]
                     .or(guessed)
                     .and_then(|site| self.place_of(site)),
             );
             let place = places
-                .into_iter()
                 .next()
                 .filter(|_| state != StepState::Missing)
                 .map(|place| self.finding(Kind::SuspectLine, place, ""));
@@ -365,11 +364,11 @@ impl Diagnosis<'_> {
     /// Whether a step depends on an open checkpoint of an earlier one.
     fn is_hidden(&self, step: usize) -> bool {
         let (reference, open) = (&self.reference, self.reference.open(&self.standing));
-        let own = self.task.steps[step]
+        let mut own = self.task.steps[step]
             .keys
             .iter()
             .filter_map(|key| reference.find(key));
-        own.into_iter().any(|at| {
+        own.any(|at| {
             open.iter().any(|earlier| {
                 reference.behind[at][*earlier]
                     && self.step_of(*earlier) < step

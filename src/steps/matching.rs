@@ -2,7 +2,7 @@
 
 use super::outputs::FED_BACK_RELATIVE;
 use super::trace::{Answer, Site, Trace};
-use crate::evaluate::{LANES, Lanes, Mask, Operation};
+use crate::evaluate::{LANES, Lanes, Mask, Operation, lanes_of};
 
 /// Of a value's size. It lets 3.14 stand for pi.
 const RELATIVE: f32 = 2e-3;
@@ -138,7 +138,7 @@ impl Expected {
     fn factor_to(&self, trace: &Trace, site: Site) -> Option<f32> {
         let of_chunk = |chunk: usize| {
             let ((own, has), (values, mask)) = (self.centre(chunk), trace.value(site, chunk));
-            crate::evaluate::lanes_of(has & mask).map(move |lane| own[lane] / values[0][lane])
+            lanes_of(has & mask).map(move |lane| own[lane] / values[0][lane])
         };
         let mut factors: Vec<_> = (0..self.ranges.len())
             .flat_map(of_chunk)
@@ -160,7 +160,7 @@ impl Expected {
         let lanes = || {
             let chunks = self.ranges.iter().zip(masks);
             chunks.flat_map(|((ranges, own), mask)| {
-                crate::evaluate::lanes_of(own & mask).map(move |lane| (ranges, lane))
+                lanes_of(own & mask).map(move |lane| (ranges, lane))
             })
         };
         let count = lanes().count();

@@ -67,13 +67,11 @@ impl Screen {
             // A driver may well give a number where the evaluator gives NaN, so that proves nothing.
             let is_off = |lane: &usize| {
                 right.iter().all(|right| {
-                    let pairs = right[*lane]
+                    let mut pairs = right[*lane]
                         .iter()
                         .flatten()
                         .zip(found[*lane].iter().flatten());
-                    pairs
-                        .into_iter()
-                        .any(|(right, found)| (right - found).abs() > PLAIN_DIFFERENCE)
+                    pairs.any(|(right, found)| (right - found).abs() > PLAIN_DIFFERENCE)
                 })
             };
             needed =

@@ -39,7 +39,7 @@ pub struct Task {
     /// The step of each checkpoint.
     pub(super) owners: HashMap<String, usize>,
     /// Those that are the same at every point, and those that the starter has right.
-    pub(super) constant_keys: HashSet<String>,
+    constant_keys: HashSet<String>,
     given_keys: HashSet<String>,
     pub(super) numbers: Numbers,
     pub(super) starter: Rc<Answer>,

@@ -100,12 +100,10 @@ impl Answer {
         let calls = std::iter::successors(Some(&frames[node.frame]), |frame| {
             Some(&frames[frame.caller?])
         });
-        let lines = [node.line]
+        let mut lines = [node.line]
             .into_iter()
             .chain(calls.map(|frame| frame.call_line));
-        lines
-            .into_iter()
-            .find(|line| self.is_own_line(site.stage, *line))
+        lines.find(|line| self.is_own_line(site.stage, *line))
     }
 
     /// Every node of the student's stages, at its first visit.
@@ -162,10 +160,10 @@ impl Trace {
             .sum()
     }
 
-    pub fn run_all(&mut self, first: usize) -> u64 {
-        (0..self.runs.len())
-            .map(|chunk| self.run(chunk, first))
-            .sum()
+    pub fn run_all(&mut self, first: usize) {
+        for chunk in 0..self.runs.len() {
+            self.run(chunk, first);
+        }
     }
 
     /// The most that one stage took at any chunk.

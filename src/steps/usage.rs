@@ -2,6 +2,7 @@
 
 use super::diagnosis::Diagnosis;
 use super::matching;
+use super::outputs::Output;
 use super::trace::{Site, Trace};
 
 /// With this many times the solution's values lying unused, one that is right is a guess.
@@ -90,7 +91,7 @@ impl Diagnosis<'_> {
             .task
             .outputs
             .iter()
-            .filter(|(_, output)| matches!(output, super::outputs::Output::Color { .. }))
+            .filter(|(_, output)| matches!(output, Output::Color { .. }))
             .peekable();
         colors.peek().is_some()
             && colors.all(|(_, output)| {

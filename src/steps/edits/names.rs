@@ -48,8 +48,7 @@ pub(super) fn names_at(
         if !is_set(at) && !matches!(variable.kind, VariableKind::Uniform | VariableKind::Input) {
             continue;
         }
-        let whole = [(variable.cells.part(0, variable.cells.len), variable.shape)]
-            .map(|(cells, shape)| (0, cells.len, shape));
+        let whole = [(0, variable.cells.len, variable.shape)];
         let parts = variable
             .parts
             .iter()

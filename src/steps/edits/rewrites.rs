@@ -3,7 +3,7 @@
 use super::list::Lister;
 use super::{Slip, Term};
 use crate::evaluate::Function::{self, *};
-use crate::evaluate::{Node, Operation, Shape, VariableKind};
+use crate::evaluate::{Node, Operation, Shape, VariableKind, cell};
 
 /// Functions that are mistaken for each other.
 const FAMILIES: [(&[Function], Slip, i32); 13] = [
@@ -91,10 +91,7 @@ impl Lister<'_> {
                         15 + depth,
                         Term::apply(
                             IntAdd,
-                            [
-                                Term::Itself,
-                                Term::Number(vec![crate::evaluate::cell(step)], Shape::INT),
-                            ],
+                            [Term::Itself, Term::Number(vec![cell(step)], Shape::INT)],
                         ),
                     );
                 }
@@ -159,9 +156,9 @@ impl Lister<'_> {
                     ),
                 );
             }
-            Length | Normalize if self.source(0).result.len > 2 => {
+            Length if self.source(0).result.len > 2 => {
                 let len = self.source(0).result.len;
-                for dropped in (0..len).filter(|_| function == Length) {
+                for dropped in 0..len {
                     self.offer(
                         Slip::Component,
                         15,
