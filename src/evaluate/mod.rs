@@ -1,8 +1,8 @@
 //! Runs a pass on the CPU, eight invocations side by side, and keeps every value with its line.
 //!
 //! [`Program`] is one stage with its calls inlined, and a [`Machine`] runs it. A [`Scene`] holds what
-//! the graded views feed to a pass. A [`Pass`] joins the stages, and runs them at [`Point`]s of the
-//! scene's triangles; [`Visibility`] says which point each pixel shows.
+//! the graded views feed to a pass. A [`Pass`] joins the stages, and a [`Bound`] runs them at [`Point`]s
+//! of the scene's triangles; [`Visibility`] says which point each pixel shows.
 
 mod bound;
 mod dataflow;

@@ -220,7 +220,7 @@ impl Search<'_> {
     }
 }
 
-/// Each row ends with its right-hand side. The diagonal dominates, so no pivot is needed.
+/// Each row ends with its right-hand side. These are damped normal equations, so no rows need swapping.
 fn solve(mut rows: Vec<Vec<f64>>, damping: f64) -> Vec<f64> {
     let count = rows.len();
     (0..count).for_each(|at| rows[at][at] *= 1.0 + damping);

@@ -25,7 +25,7 @@ pub(super) struct Reference {
 /// Every value that the solution stores in a variable or returns, and every output.
 #[derive(Clone)]
 pub(super) struct Checkpoint {
-    /// The same in the solution and in its variants: `function.variable#store`.
+    /// The same in the solution and in its variants: `stage:function.variable#store`.
     pub key: String,
     /// Each with its function: a result that is stored in a variable has two.
     pub names: Vec<(String, String)>,

@@ -40,7 +40,7 @@ pub(super) struct Diagnosis<'t> {
     pub reference: Reference,
     pub standing: Standing,
     pub faults: Vec<Fault>,
-    /// The checkpoints that have been right at any time, with where the work had each.
+    /// The checkpoints that have been right at any time.
     pub ever_right: HashSet<String>,
     pub adopted: Vec<usize>,
     /// By checkpoint, for each chunk.
@@ -109,10 +109,10 @@ impl<'t> Diagnosis<'t> {
             let explains_all = known
                 .as_ref()
                 .is_some_and(|known| known.reference.outputs_are_met(&known.standing));
-            let is_reading = known
+            let is_accepted = known
                 .as_ref()
                 .is_some_and(|known| task.exercise.variants[known.index].is_accepted());
-            let most_cost = if is_reading {
+            let most_cost = if is_accepted {
                 0
             } else if explains_all {
                 LINE_ONLY_COST

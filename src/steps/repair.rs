@@ -10,7 +10,7 @@ use crate::evaluate::{LANES, Lanes, Operation, Shape, VariableKind, lanes_of};
 use crate::shader::spirv::Id;
 
 /// An edit is tried on the first of these chunks, and goes on only while it does well.
-const SCREENS: usize = 3;
+const MOST_WRONG_CHUNKS: usize = 3;
 /// After one that mends a part, edits up to this much dearer may still mend more.
 const RIVAL_COST: i32 = 5;
 /// An edit that makes no checkpoint right must be this natural, and mend this share of the wrong lanes.
@@ -48,11 +48,11 @@ struct Test<'a> {
     candidates: &'a [Site],
     before: &'a Standing,
     open: Vec<usize>,
-    screens: Vec<Screen>,
+    wrong_chunks: Vec<WrongChunk>,
 }
 
 /// A chunk, with the open checkpoints that the work misses there and how far each output agrees.
-struct Screen {
+struct WrongChunk {
     chunk: usize,
     missed: Vec<(usize, f32)>,
 }
@@ -95,9 +95,9 @@ impl Repair {
             candidates,
             before,
             open: reference.open(before),
-            screens: Vec::new(),
+            wrong_chunks: Vec::new(),
         };
-        test.screens = test.screens(work);
+        test.wrong_chunks = test.wrong_chunks(work);
         let (mut trial, mut best) = (
             Trial {
                 trace: work.clone(),
@@ -171,11 +171,11 @@ impl Repair {
 
     fn try_edit(&self, trial: &mut Trial, work: &Trace, test: &Test, edit: Edit) -> Option<Mend> {
         self.start(trial, work, &edit)?;
-        let mut passes = |screen: &Screen| {
-            trial.run(screen.chunk, edit.site.stage);
-            test.passes(&trial.trace, screen, &edit)
+        let mut passes = |wrong: &WrongChunk| {
+            trial.run(wrong.chunk, edit.site.stage);
+            test.passes(&trial.trace, wrong, &edit)
         };
-        let (first, others) = test.screens.split_first()?;
+        let (first, others) = test.wrong_chunks.split_first()?;
         if !passes(first) || !others.is_empty() && !others.iter().any(passes) {
             return None;
         }
@@ -208,10 +208,10 @@ impl Repair {
 
     /// For each number, a value for it that secant steps find toward some open checkpoint.
     fn fitted(&self, trial: &mut Trial, work: &Trace, test: &Test) -> Vec<Edit> {
-        let Some(screen) = test.screens.first() else {
+        let Some(wrong) = test.wrong_chunks.first() else {
             return Vec::new();
         };
-        let goals: Vec<_> = screen
+        let goals: Vec<_> = wrong
             .missed
             .iter()
             .filter_map(|(at, _)| test.reference.checkpoints[*at].as_value(&test.reference.trace))
@@ -238,11 +238,11 @@ impl Repair {
             };
             let mut run = |number: f32| {
                 self.start(trial, work, &with(number))?;
-                trial.run(screen.chunk, edit.site.stage);
+                trial.run(wrong.chunk, edit.site.stage);
                 Some(
                     test.candidates
                         .iter()
-                        .map(|site| trial.trace.value(*site, screen.chunk).0[0])
+                        .map(|site| trial.trace.value(*site, wrong.chunk).0[0])
                         .collect::<Vec<_>>(),
                 )
             };
@@ -253,7 +253,7 @@ impl Repair {
                 let step = |(goal, site): (usize, usize)| {
                     secant(
                         &goals[goal],
-                        screen.chunk,
+                        wrong.chunk,
                         (last.0, last.1[site]),
                         (now.0, now.1[site]),
                     )
@@ -344,8 +344,8 @@ impl Trial {
 
 impl Test<'_> {
     /// The chunks that show the most, and the earliest, of what is wrong.
-    fn screens(&self, work: &Trace) -> Vec<Screen> {
-        let screen = |chunk: usize| {
+    fn wrong_chunks(&self, work: &Trace) -> Vec<WrongChunk> {
+        let wrong = |chunk: usize| {
             let missed = |at: &usize| match &self.reference.checkpoints[*at].goal {
                 Goal::Value(expected) => {
                     let fits = |site: &Site| expected.fits_chunk(chunk, work.value(*site, chunk));
@@ -357,35 +357,35 @@ impl Test<'_> {
                     (agreed < LANES as f32).then_some((*at, agreed))
                 }
             };
-            Screen {
+            WrongChunk {
                 chunk,
                 missed: self.open.iter().filter_map(missed).collect(),
             }
         };
-        let mut screens: Vec<_> = (0..work.runs.len())
-            .map(screen)
-            .filter(|screen| !screen.missed.is_empty())
+        let mut wrong_chunks: Vec<_> = (0..work.runs.len())
+            .map(wrong)
+            .filter(|wrong| !wrong.missed.is_empty())
             .collect();
-        let worth = |screen: &Screen| {
-            screen
+        let worth = |wrong: &WrongChunk| {
+            wrong
                 .missed
                 .iter()
                 .map(|(_, agreed)| 2.0 - agreed / LANES as f32)
                 .sum::<f32>()
         };
-        screens.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
-        screens.truncate(SCREENS);
-        screens
+        wrong_chunks.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+        wrong_chunks.truncate(MOST_WRONG_CHUNKS);
+        wrong_chunks
     }
 
-    fn passes(&self, trial: &Trace, screen: &Screen, edit: &Edit) -> bool {
+    fn passes(&self, trial: &Trace, wrong: &WrongChunk, edit: &Edit) -> bool {
         let answer = &trial.answer;
         let may_change = |site: &&Site| {
             (site.stage, site.node) >= (edit.site.stage, edit.site.node) || !site.first
         };
         let fits = |site: &Site| {
-            let value = trial.value(*site, screen.chunk);
-            screen.missed.iter().any(|(at, _)| matches!(&self.reference.checkpoints[*at].goal, Goal::Value(expected) if expected.fits_chunk(screen.chunk, value)))
+            let value = trial.value(*site, wrong.chunk);
+            wrong.missed.iter().any(|(at, _)| matches!(&self.reference.checkpoints[*at].goal, Goal::Value(expected) if expected.fits_chunk(wrong.chunk, value)))
         };
         let is_nearer = |(at, before): &(usize, f32)| match &self.reference.checkpoints[*at].goal {
             Goal::Output(output, handed) => {
@@ -395,7 +395,7 @@ impl Test<'_> {
                     0.7
                 };
                 output
-                    .agreement(&handed[screen.chunk], &output.read(trial, screen.chunk))
+                    .agreement(&handed[wrong.chunk], &output.read(trial, wrong.chunk))
                     .0
                     - before
                     >= share * (LANES as f32 - before)
@@ -408,6 +408,6 @@ impl Test<'_> {
             .take_while(|site| answer.is_live(**site))
             .filter(may_change)
             .any(fits)
-            || screen.missed.iter().any(is_nearer)
+            || wrong.missed.iter().any(is_nearer)
     }
 }

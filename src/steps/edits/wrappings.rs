@@ -37,7 +37,8 @@ impl Lister<'_> {
         }
     }
 
-    /// Of the places that mend a picture alike, the one that names the value is the one to show.
+    /// `depth` adds to each cost: of the places that mend a picture alike, the one that names the value
+    /// is the one to show.
     pub(super) fn wrappings(&mut self, depth: i32) {
         let (node, len, it) = (self.node, self.node.result.len, || Term::Itself);
         let with = |function, number| Term::apply(function, [it(), Term::float(number)]);
