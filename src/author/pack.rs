@@ -65,13 +65,13 @@ fn credit_by_steps(
     let verdict = worker
         .mark(&Job::new(exercise, exercise.variant(&[variant])?, seed))?
         .verdict;
-    let failed: f64 = verdict
+    let at_stake: f64 = verdict
         .parts
         .iter()
-        .filter(|part| !part.passed || exercise.estimate.is_some())
+        .filter(|part| !part.passed || exercise.credit_is_of_all_points())
         .map(|part| part.max_points)
         .sum();
-    let credit = 1.0 - (verdict.max_points - verdict.points) / failed.max(f64::MIN_POSITIVE);
+    let credit = 1.0 - (verdict.max_points - verdict.points) / at_stake.max(f64::MIN_POSITIVE);
     Ok((credit.clamp(0.0, 0.99) * 1e4).round() / 1e4)
 }
 

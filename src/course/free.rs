@@ -66,6 +66,12 @@ struct Declaration {
 }
 
 impl Exercise {
+    /// Whether a mistake's credit is a share of all the points, and not of the failed views alone.
+    /// An estimate's sizes can be fitted to any one view, so a view that passes proves nothing.
+    pub fn credit_is_of_all_points(&self) -> bool {
+        self.estimate.is_some()
+    }
+
     /// The components of all free constants in turn, as the solution has them.
     pub fn own_constants(&self) -> Vec<f32> {
         self.free

@@ -33,11 +33,11 @@ pub(super) enum Loss {
 }
 
 impl Loss {
-    /// An estimate's sizes can be fitted to any one view, so a view that passes proves nothing.
     fn of_credit(exercise: &Exercise, credit: f64) -> Loss {
-        match exercise.estimate {
-            Some(_) => Loss::OfAll(1.0 - credit),
-            None => Loss::OfFailed(1.0 - credit),
+        if exercise.credit_is_of_all_points() {
+            Loss::OfAll(1.0 - credit)
+        } else {
+            Loss::OfFailed(1.0 - credit)
         }
     }
 }
