@@ -15,22 +15,28 @@ pub struct StudentFile<'a> {
     pub hand_in: &'a [String],
 }
 
+/// How well a file's name says that it is a certain one of the student's, the weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum NameMatch {
+    /// The length of the starter's stem if the name holds that, or else 0.
+    Stem(usize),
+    HandIn,
+    Exact,
+}
+
 impl StudentFile<'_> {
-    /// How well a file's name says that it is this one: 0 for not at all.
-    fn claim(&self, file: &SourceFile) -> usize {
+    fn name_match(&self, file: &SourceFile) -> NameMatch {
         let (name, own) = (file.base_name().to_lowercase(), self.name.to_lowercase());
         let stem = own.split('.').next().unwrap_or_default();
-        match () {
-            _ if name == own => usize::MAX,
-            _ if self
-                .hand_in
-                .iter()
-                .any(|start| name.starts_with(&start.to_lowercase())) =>
-            {
-                usize::MAX - 1
-            }
-            _ if name.contains(stem) => stem.len(),
-            _ => 0,
+        let starts_name = |start: &String| name.starts_with(&start.to_lowercase());
+        if name == own {
+            NameMatch::Exact
+        } else if self.hand_in.iter().any(starts_name) {
+            NameMatch::HandIn
+        } else if name.contains(stem) {
+            NameMatch::Stem(stem.len())
+        } else {
+            NameMatch::Stem(0)
         }
     }
 }
@@ -150,7 +156,7 @@ impl Exercise {
         };
         if let Some(same) = wanted
             .iter()
-            .find(|own| shares_stage(own) && own.claim(file) == usize::MAX)
+            .find(|own| shares_stage(own) && own.name_match(file) == NameMatch::Exact)
         {
             return Ok(same.slot);
         }
@@ -158,12 +164,12 @@ impl Exercise {
         let fits =
             |own: &&StudentFile| stage.map_or(shares_stage(own), |stage| own.slot.stage == stage);
         let fitting: Vec<_> = wanted.iter().filter(fits).collect();
-        let best = fitting.iter().map(|own| own.claim(file)).max();
-        let claimed: Vec<_> = fitting
+        let best = fitting.iter().map(|own| own.name_match(file)).max();
+        let closest: Vec<_> = fitting
             .iter()
-            .filter(|own| Some(own.claim(file)) == best)
+            .filter(|own| Some(own.name_match(file)) == best)
             .collect();
-        match (stage, &claimed[..]) {
+        match (stage, &closest[..]) {
             (_, [only]) => Ok(only.slot),
             (Some(stage), []) => Ok(self.slot(stage)),
             (None, []) => Err(format!(
@@ -185,7 +191,7 @@ impl Exercise {
         let wanted = self.student_files();
         let named = match wanted
             .iter()
-            .filter(|own| own.claim(file) >= usize::MAX - 1)
+            .filter(|own| own.name_match(file) >= NameMatch::HandIn)
             .collect::<Vec<_>>()[..]
         {
             [only] => Some(only.slot.stage),
@@ -195,7 +201,7 @@ impl Exercise {
             [only] => Some(only.slot),
             _ => None,
         };
-        // A host's guest is no whole stage, so its name and content say nothing about one.
+        // A file that a host includes is no whole stage, so its name and content say nothing about one.
         let hosted = only.filter(|slot| self.passes[slot.pass].hosts.contains_key(&slot.stage));
         let stated = if file.is_spirv() {
             Stage::of(file)

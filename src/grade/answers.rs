@@ -147,7 +147,8 @@ impl Answers {
         if let Some(frame) = self.store.get(&key) {
             return Ok(frame);
         }
-        let _claim = constants.is_empty().then(|| self.store.claim(&key));
+        let _lock = constants.is_empty().then(|| self.store.lock(&key));
+        // Another worker may have drawn it meanwhile.
         if let Some(frame) = self.store.get(&key) {
             return Ok(frame);
         }

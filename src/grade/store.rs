@@ -44,10 +44,10 @@ impl Store {
     }
 
     /// Waits while another worker draws this frame, and keeps others waiting until it is dropped.
-    pub fn claim(&self, key: &Hash) -> Option<File> {
+    pub fn lock(&self, key: &Hash) -> Option<File> {
         std::fs::create_dir_all(self.folder.as_ref()?).ok()?;
-        let claim = File::create(self.path(key)?.with_extension("lock")).ok()?;
-        claim.lock().ok().map(|()| claim)
+        let file = File::create(self.path(key)?.with_extension("lock")).ok()?;
+        file.lock().ok().map(|()| file)
     }
 
     pub fn put(&mut self, key: &Hash, frame: Option<Rc<Frame>>) {
