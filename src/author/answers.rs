@@ -132,12 +132,7 @@ fn with_other_count(
         submission,
     };
     let mut answers = vec![answer("solution", Expected::Right, other.solution()?)];
-    for (index, variant) in exercise
-        .variants
-        .iter()
-        .enumerate()
-        .filter(|(_, variant)| !is_first && !variant.is_accepted())
-    {
+    for (index, variant) in exercise.mistaken_variants().filter(|_| !is_first) {
         answers.push(answer(
             &variant.name,
             Expected::Failing,

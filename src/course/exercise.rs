@@ -209,6 +209,19 @@ impl Exercise {
         all.filter(|(_, variant)| variant.is_accepted())
     }
 
+    /// The known mistakes, each with its index.
+    pub fn mistaken_variants(&self) -> impl Iterator<Item = (usize, &Variant)> {
+        let all = self.variants.iter().enumerate();
+        all.filter(|(_, variant)| !variant.is_accepted())
+    }
+
+    /// The indices of the accepted variants that have this role.
+    pub fn accepted_as(&self, role: Role) -> impl Iterator<Item = usize> {
+        self.accepted_variants()
+            .filter(move |(_, variant)| variant.role == role)
+            .map(|(index, _)| index)
+    }
+
     pub fn uniform(&self, name: &str) -> Option<&Uniform> {
         self.uniforms
             .get(name)

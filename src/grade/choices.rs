@@ -72,10 +72,7 @@ impl Grader {
             .into_iter()
             .map(|(spec, frame)| Compared::exactly(&mut self.answers, exercise, spec, frame));
         let mut best = plain.collect::<Result<Vec<_>>>()?;
-        let wholes = exercise
-            .accepted_variants()
-            .filter(|(_, variant)| variant.role == Role::Whole)
-            .map(|(index, _)| Some(index));
+        let wholes = exercise.accepted_as(Role::Whole).map(Some);
         let is_open = !exercise.free.is_empty() || exercise.estimate.is_some();
         let pixels = if exercise.free.is_empty() {
             Vec::new()
@@ -230,8 +227,7 @@ impl Grader {
         suggested: &[Finding],
     ) -> Result<Option<Match>> {
         let (ranges, pixels) = (exercise.constant_ranges(), telling_pixels(exercise, views));
-        let mistakes =
-            (0..exercise.variants.len()).filter(|index| !exercise.variants[*index].is_accepted());
+        let mistakes = exercise.mistaken_variants().map(|(index, _)| index);
         let (first, rest): (Vec<_>, Vec<_>) = mistakes.partition(|index| {
             let name = &exercise.variants[*index].name;
             suggested
@@ -315,10 +311,7 @@ impl Grader {
                 loss: f32::INFINITY,
             },
         );
-        let others = exercise
-            .accepted_variants()
-            .filter(|(_, variant)| variant.role == Role::Accepted)
-            .map(|(index, _)| Some(index));
+        let others = exercise.accepted_as(Role::Accepted).map(Some);
         for variant in [None]
             .into_iter()
             .chain(others)

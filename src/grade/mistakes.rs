@@ -48,12 +48,11 @@ pub(super) fn identify(
     };
     let excuses_nan = search.excuses_nan;
 
-    let mistakes =
-        (0..exercise.variants.len()).filter(|&index| !exercise.variants[index].is_accepted());
+    let mistakes = exercise.mistaken_variants();
     let singles = [Answer::Starter]
         .into_iter()
         .chain(excuses_nan.then_some(Answer::SOLUTION));
-    let singles = singles.chain(mistakes.map(|index| Answer::Variants(vec![index])));
+    let singles = singles.chain(mistakes.map(|(index, _)| Answer::Variants(vec![index])));
     if !search.finds_exact(singles)? {
         search.combine()?;
     }

@@ -20,12 +20,7 @@ impl Grader {
     pub fn pack_view(&mut self, exercise: &Exercise, spec: &FrameSpec) -> Result<ByteBuf> {
         let reference = self.answers.reference(exercise, spec)?;
         let mut mistakes = Vec::new();
-        for (index, variant) in exercise
-            .variants
-            .iter()
-            .enumerate()
-            .filter(|(_, variant)| !variant.is_accepted())
-        {
+        for (index, variant) in exercise.mistaken_variants() {
             mistakes.extend(
                 self.answers
                     .frame(exercise, &Answer::Variants(vec![index]), spec)?
@@ -89,10 +84,10 @@ impl Grader {
         spec: &FrameSpec,
         view: &PackedView,
     ) -> Result<()> {
-        for place in [0.23, 0.87]
-            .into_iter()
-            .filter(|_| !exercise.free.is_empty())
-        {
+        if exercise.free.is_empty() {
+            return Ok(());
+        }
+        for place in [0.23, 0.87] {
             let constants: Vec<_> = exercise
                 .constant_ranges()
                 .into_iter()
@@ -122,12 +117,7 @@ impl Grader {
 
 /// Every list of variants that a comparison may ask for, the empty one first.
 fn right_answers(exercise: &Exercise) -> Vec<Vec<usize>> {
-    let with = |role: Role| {
-        exercise
-            .accepted_variants()
-            .filter(move |(_, variant)| variant.role == role)
-            .map(|(index, _)| index)
-    };
+    let with = |role: Role| exercise.accepted_as(role);
     let pairs = with(Role::Accepted).flat_map(|first| {
         with(Role::Accepted)
             .filter(move |second| *second > first)
