@@ -67,6 +67,10 @@ impl Compared {
     }
 }
 
+pub(super) fn all_within(views: &[Compared], score: f64) -> bool {
+    views.iter().all(|view| view.score <= score)
+}
+
 impl Accepted<'_> {
     fn compare(&mut self, yours: Frame, with_variants: bool) -> Result<Compared> {
         let (exercise, view) = (self.exercise, &self.spec.setup.view);

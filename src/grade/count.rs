@@ -59,21 +59,6 @@ impl Grader {
         }
         Ok((best.1 != count.value).then(|| exercise.with_count(best.1)))
     }
-
-    /// The same frames, held against another exercise's answers.
-    pub(super) fn compare_again(
-        &mut self,
-        exercise: &Exercise,
-        views: &[Compared],
-    ) -> Result<Vec<Compared>> {
-        self.compare_all(
-            exercise,
-            views
-                .iter()
-                .map(|view| (view.spec.clone(), view.yours.clone()))
-                .collect(),
-        )
-    }
 }
 
 /// A count under its range. More steps than the range has only come nearer to the truth.

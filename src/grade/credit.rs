@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::choices::all_within;
+use super::compared::all_within;
 use super::count::too_few;
 use super::mistakes::{self, Match};
 use super::{Answer, Choices, Compared, Grader, appearance};

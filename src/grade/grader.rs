@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::answers::Answers;
-use super::choices::all_within;
+use super::compared::all_within;
 use super::count::too_few;
 use super::tasks::Tasks;
 use super::{Answer, Compared, Frame, FrameSpec, Marked, unmarked};

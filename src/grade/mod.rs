@@ -13,6 +13,7 @@ mod difference;
 mod distance;
 mod estimate;
 mod fit_pixels;
+mod fitting;
 mod frame;
 mod grader;
 mod marks;
