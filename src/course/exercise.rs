@@ -257,10 +257,6 @@ impl Exercise {
         }
         .copied()
     }
-
-    pub fn lesson(&self) -> Result<String> {
-        self.files.own().text("README.md")
-    }
 }
 
 /// Whether every exercise supplies a uniform or an attribute of this name.

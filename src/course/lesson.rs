@@ -1,5 +1,6 @@
 //! The files that make up an exercise's lesson.
 
+use anyhow::Result;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
@@ -9,11 +10,15 @@ use crate::files;
 const LESSON: &str = "README.md";
 
 impl Exercise {
+    pub fn lesson(&self) -> Result<String> {
+        self.files.own().text(LESSON)
+    }
+
     /// The lesson, and the pictures of its folder that it shows or links to. Any other picture
     /// there may be an answer.
     pub fn lesson_files(&self) -> Vec<String> {
         let own = self.files.own();
-        let Ok(text) = own.text(LESSON) else {
+        let Ok(text) = self.lesson() else {
             return Vec::new();
         };
         let mut names = addresses(&text);

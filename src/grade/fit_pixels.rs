@@ -1,7 +1,6 @@
 //! Chooses the pixels that free constants are fitted at, and reads the student's colours there.
 
-use super::frame::STEPS;
-use super::tasks::{index_at, pixel_at};
+use super::frame::{STEPS, index_at, pixel_at};
 use super::{Compared, Frame, PixelMask, ViewPixel, estimate};
 use crate::course::Exercise;
 

@@ -15,6 +15,9 @@ pub(super) const STEPS: u32 = 1020;
 const DRAWN: u32 = 1 << 30;
 pub(super) const NAN: u32 = 1 << 31;
 
+/// The number of a view, and a pixel of it from the bottom left.
+pub type ViewPixel = (usize, [u32; 2]);
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     pub size: [u32; 2],
@@ -120,6 +123,17 @@ impl Frame {
     pub fn nan_pixels(&self) -> usize {
         flagged(&self.texels, NAN)
     }
+}
+
+/// From the bottom left.
+pub(super) fn pixel_at(frame: &Frame, index: usize) -> [u32; 2] {
+    let [width, height] = frame.size;
+    [index as u32 % width, height - 1 - index as u32 / width]
+}
+
+/// The inverse of [`pixel_at`].
+pub(super) fn index_at([width, height]: [u32; 2], [x, y]: [u32; 2]) -> usize {
+    ((height - 1 - y) * width + x) as usize
 }
 
 #[multiversion(targets("x86_64+avx2"))]

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::credit::{Credit, Loss};
+use super::frame::pixel_at;
 use super::{
     Choices, Clues, Compared, Comparison, Detail, Grader, Signature, ViewPixel, appearance,
 };
@@ -116,7 +117,7 @@ impl Grader {
             clues: (detail == Detail::Clues)
                 .then(|| Clues::new(views, passed, credit.corrections))
                 .flatten(),
-            nan_pixels: super::tasks::nan_pixels(views),
+            nan_pixels: nan_pixels(views),
             pictures: pictures.collect::<Result<_>>()?,
             signature: (!passed && detail != Detail::Outcome).then(|| Signature::new(views)),
             appearance: (!is_explained && detail == Detail::Pictures)
@@ -212,6 +213,22 @@ impl From<Verdict> for Marked {
             clues: None,
         }
     }
+}
+
+/// A few of each view's.
+fn nan_pixels(views: &[Compared]) -> Vec<ViewPixel> {
+    let mut found = Vec::new();
+    for (number, Compared { yours, .. }) in views.iter().enumerate() {
+        let count = yours.nan_pixels();
+        let all = (0..yours.len())
+            .take_while(|_| count > 0)
+            .filter(|index| yours.is_nan(*index));
+        found.extend(
+            all.step_by(count / 16 + 1)
+                .map(|index| (number, pixel_at(yours, index))),
+        );
+    }
+    found
 }
 
 fn nan_finding(views: &[Compared]) -> Option<Finding> {

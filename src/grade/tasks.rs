@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use lru::LruCache;
 
 use super::answers::Answers;
-use super::frame::STEPS;
+use super::frame::{STEPS, index_at, pixel_at};
 use super::{Compared, Frame, FrameSpec, Grader};
 use crate::course::Exercise;
 use crate::evaluate::{Resources, Scene, Visibility};
@@ -22,9 +22,6 @@ const TASKS_KEPT: NonZeroUsize = NonZeroUsize::new(6).unwrap();
 const BRIGHT_SHARE: f64 = 0.02;
 /// Every so many pixels are enough to draw a sample from. It is odd, so that columns vary.
 const STRIDE: usize = 7;
-
-/// The number of a view, and a pixel of it from the bottom left.
-pub type ViewPixel = (usize, [u32; 2]);
 
 pub(super) struct Tasks {
     /// By exercise and views.
@@ -134,7 +131,7 @@ impl Tasks {
                     specs,
                     resources,
                 )?;
-                Task::new(exercise, scene, &unmarked_pixels(&views))
+                Task::new(exercise, scene, &reference_pixels(&views))
             };
             let tasks = exercise
                 .student_passes()
@@ -237,7 +234,7 @@ impl Grader {
             .iter()
             .find(|task| task.scene.pass == pass)
             .context("that pass is given")?;
-        Screen::new(task.clone(), &unmarked_pixels(&prepared.views))
+        Screen::new(task.clone(), &reference_pixels(&prepared.views))
     }
 }
 
@@ -267,27 +264,11 @@ fn scene(
 }
 
 /// The references, each held against itself.
-fn unmarked_pixels(views: &[Reference]) -> Vec<Pixels<'_>> {
+fn reference_pixels(views: &[Reference]) -> Vec<Pixels<'_>> {
     views
         .iter()
         .map(|view| view.against(&view.frame, Vec::new()))
         .collect()
-}
-
-/// A few of each view's.
-pub(super) fn nan_pixels(views: &[Compared]) -> Vec<ViewPixel> {
-    let mut found = Vec::new();
-    for (number, Compared { yours, .. }) in views.iter().enumerate() {
-        let count = yours.nan_pixels();
-        let all = (0..yours.len())
-            .take_while(|_| count > 0)
-            .filter(|index| yours.is_nan(*index));
-        found.extend(
-            all.step_by(count / 16 + 1)
-                .map(|index| (number, pixel_at(yours, index))),
-        );
-    }
-    found
 }
 
 impl Reference {
@@ -327,15 +308,4 @@ impl Reference {
             colors: Box::new(move |pixel| [color(&self.frame, pixel), color(yours, pixel)]),
         }
     }
-}
-
-/// From the bottom left.
-pub(super) fn pixel_at(frame: &Frame, index: usize) -> [u32; 2] {
-    let [width, height] = frame.size;
-    [index as u32 % width, height - 1 - index as u32 / width]
-}
-
-/// The inverse of [`pixel_at`].
-pub(super) fn index_at([width, height]: [u32; 2], [x, y]: [u32; 2]) -> usize {
-    ((height - 1 - y) * width + x) as usize
 }

@@ -18,8 +18,8 @@ use flate2::read::ZlibDecoder;
 use lru::LruCache;
 use serde::{Deserialize, Serialize};
 
+use super::frame::index_at;
 use super::mistakes::Match;
-use super::tasks::index_at;
 use super::{Compared, Frame, FrameSpec, ViewPixel};
 use crate::course::Exercise;
 use planes::Planes;
