@@ -112,9 +112,9 @@ impl Exercise {
                 [one] => one.clone(),
                 many => format!("vec{}({})", many.len(), many.join(", ")),
             };
-            for file in answer.files_mut().skip(found.file).take(1) {
+            if let Some(file) = answer.files_mut().nth(found.file) {
                 let mut code = text::code(&file.text());
-                code.replace_range(found.span.clone(), &written);
+                code.replace_range(found.span, &written);
                 *file = SourceFile::new(&file.name, code);
             }
         }

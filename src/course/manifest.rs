@@ -54,7 +54,6 @@ pub struct Manifest {
     pub uses: Vec<String>,
     #[serde(rename = "pass")]
     pub passes: Vec<Pass>,
-
     pub attributes: BTreeMap<String, Stream>,
     pub uniforms: BTreeMap<String, Uniform>,
     pub bindings: BTreeMap<String, Vec<Member>>,

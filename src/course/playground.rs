@@ -75,11 +75,9 @@ impl Exercise {
                 .insert("iChannel0".to_owned(), Uniform::Target(read));
             exercise.passes.push(copy);
         }
-        exercise
-            .passes
-            .last_mut()
-            .into_iter()
-            .for_each(|last| last.targets.clear());
+        if let Some(last) = exercise.passes.last_mut() {
+            last.targets.clear();
+        }
         if exercise.has_feedback() {
             exercise.views[0].time = SIMULATED_SECONDS;
         }

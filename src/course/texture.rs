@@ -6,8 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Blend;
-use super::Files;
+use super::{Blend, Files};
 use crate::scene::{Filter, Generated, Image, Sampler, TextureKind, Wrap};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -13,6 +13,9 @@ const REACH: u32 = 2;
 /// Lets off each pixel that lies between the solution and the `ends`. Near where those jump apart,
 /// it may lie anywhere among their pixels around it.
 pub(super) fn excuse(wrong: &mut PixelMask, yours: &Frame, solution: &Frame, ends: &[Rc<Frame>]) {
+    if ends.is_empty() {
+        return;
+    }
     let [width, height] = yours.size;
     let around = |index: usize| {
         let near = |at: u32, side: u32| at.saturating_sub(REACH)..(at + REACH + 1).min(side);
@@ -26,10 +29,7 @@ pub(super) fn excuse(wrong: &mut PixelMask, yours: &Frame, solution: &Frame, end
             .map(|end| end.steps(index).map(|steps| [steps; 2]))
             .fold(own, joined)
     };
-    let spans: Vec<_> = (0..yours.len())
-        .take_while(|_| !ends.is_empty())
-        .map(span)
-        .collect();
+    let spans: Vec<_> = (0..yours.len()).map(span).collect();
     let jumps = |index: usize| {
         spans[index]
             .iter()
@@ -39,7 +39,6 @@ pub(super) fn excuse(wrong: &mut PixelMask, yours: &Frame, solution: &Frame, end
         .pixels
         .iter_mut()
         .enumerate()
-        .take(spans.len())
         .filter(|(_, wrong)| **wrong)
     {
         let span = match around(index).any(jumps) {

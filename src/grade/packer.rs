@@ -1,4 +1,4 @@
-//! Draws sheets into frames. A GPU packs them itself, and is waited for once for all of them.
+//! Draws views into frames. A GPU packs them itself, and is waited for once for all of them.
 //!
 //! Workers take turns on a GPU, so every wait is long, and floats are four times the bytes to move.
 
@@ -8,7 +8,6 @@ use super::{Frame, FrameSpec};
 use crate::course::Exercise;
 use crate::gl::{Gl, Mesh, Numbers, Program, Target, WordReadback};
 use crate::render::{History, Pipeline, Renderer};
-
 use crate::verdict::{WorkResult, unless_failed};
 
 const COVER: &str = "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }";
@@ -36,7 +35,7 @@ impl Packer {
         }
     }
 
-    /// `sheets` have one size.
+    /// `specs` have one size.
     pub fn frames(
         &mut self,
         renderer: &mut Renderer,

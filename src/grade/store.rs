@@ -78,7 +78,7 @@ impl Store {
     }
 }
 
-/// The texels' own bytes as the channels of a PNG, which is half the work of a pack's form.
+/// The texels' own bytes as the channels of a PNG.
 fn encode(frame: &Frame) -> anyhow::Result<Vec<u8>> {
     encode_png(frame.size, bytemuck::cast_slice(&frame.texels), |encoder| {
         encoder.set_color(png::ColorType::Rgba);

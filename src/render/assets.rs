@@ -1,7 +1,6 @@
 //! Meshes and textures on the GPU, each uploaded once.
 
 use std::collections::HashMap;
-
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -58,7 +57,6 @@ impl Assets {
             models: HashMap::new(),
             textures: HashMap::new(),
             users_model: None,
-
             white: upload_texture(gl, &TextureData::plain([255; 4]))?,
             blacks: [
                 black(TextureKind::Flat)?,

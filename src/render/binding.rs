@@ -76,11 +76,7 @@ fn texture<'a>(
             Bound::Loaded(part.texture.as_ref().unwrap_or(&assets.white).clone())
         }
         TextureSource::Target(read) => {
-            let target = &(if read.is_previous {
-                frame.previous
-            } else {
-                &frame.targets
-            })[read.pass];
+            let target = frame.target_of(&read);
             let texture = match read.color {
                 Some(index) => target.sampled(index, read.is_cube, read.has_mipmaps)?,
                 None => &target.depth,

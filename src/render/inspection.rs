@@ -131,11 +131,7 @@ fn read_by(frame: &Progress, pass: usize) -> TargetsRead {
         if let Value::Texture(TextureSource::Target(attachment)) = value
             && read.textures.iter().all(|(known, _)| known != attachment)
         {
-            let target = &(if attachment.is_previous {
-                frame.previous
-            } else {
-                &frame.targets
-            })[attachment.pass];
+            let target = frame.target_of(attachment);
             let mut texture =
                 TextureData::flat(level(target, attachment.color), attachment.sampler);
             if attachment.is_cube {

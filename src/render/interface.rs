@@ -1,7 +1,6 @@
 //! Finds the uniforms and attributes that a stage uses and the exercise does not supply as declared.
 
 use super::inputs::{Source, UniformInput, goes_by_number};
-
 use crate::course::{Binding, Exercise, TargetRead, Uniform};
 use crate::shader::spirv::{UniformLeaf, Variable};
 use crate::shader::{CheckedStage, Stage, instead_of, unmangle};

@@ -7,7 +7,6 @@ use super::interface;
 use super::read_stages;
 use crate::course::Exercise;
 use crate::shader::{CheckedStage, LoweredProgram, Purpose, Stage, Submission, lower};
-
 use crate::verdict::{Failure, Finding, WorkResult};
 
 /// Driver-ready GLSL, which the window may take from a worker that has tried it.

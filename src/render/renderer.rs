@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::assets::Assets;
 use super::binding::bind;
 use super::pipeline::{LinkedProgram, PassPrograms};
-use super::plan::{FramePlan, PassPlan};
+use super::plan::{Attachment, FramePlan, PassPlan};
 use super::targets::{self, Targets};
 use super::{History, Pipeline, plan};
 use crate::course::{Exercise, Setup};
@@ -59,6 +59,15 @@ impl<'a> Progress<'a> {
             control: None,
             targets: Vec::new(),
             previous,
+        }
+    }
+
+    /// The target that holds what is read, in this frame or in the one before.
+    pub fn target_of(&self, read: &Attachment) -> &Target {
+        if read.is_previous {
+            &self.previous[read.pass]
+        } else {
+            &self.targets[read.pass]
         }
     }
 
@@ -114,7 +123,7 @@ impl Renderer {
     ) -> WorkResult<Rendered> {
         let target = self.draw_within_budget(history, exercise, pipeline, setup, size)?;
         let signals = target.read_signals(target.whole());
-        for last in pipeline.passes.last().iter() {
+        if let Some(last) = pipeline.passes.last() {
             last.program.check_budget(signals.iter().copied())?;
         }
         Ok(Rendered {
