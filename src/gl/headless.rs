@@ -120,7 +120,7 @@ pub(super) fn config_template() -> ConfigTemplateBuilder {
 }
 
 /// OpenGL 4.1 core, which every dialect is lowered to, or else 3.3.
-pub fn core_context(config: &Config) -> Result<glutin::context::NotCurrentContext> {
+pub(super) fn core_context(config: &Config) -> Result<glutin::context::NotCurrentContext> {
     use glutin::display::GetGlDisplay;
     let create = |major, minor| {
         let attributes = ContextAttributesBuilder::new()

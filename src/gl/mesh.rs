@@ -176,22 +176,14 @@ impl Drop for Mesh {
 }
 
 impl Buffer {
+    /// Leaves it bound as `kind`.
     pub fn new(gl: &Gl, kind: u32, bytes: &[u8]) -> Result<Buffer> {
         // SAFETY: the buffer frees itself.
-        let id = unsafe { gl.0.create_buffer() }.map_err(Error::msg)?;
-        let buffer = Buffer { gl: gl.clone(), id };
-        buffer.fill(kind, bytes);
-        Ok(buffer)
-    }
-
-    /// Leaves it bound as `kind`.
-    fn fill(&self, kind: u32, bytes: &[u8]) {
-        // SAFETY: the buffer is live.
         unsafe {
-            self.gl.0.bind_buffer(kind, Some(self.id));
-            self.gl
-                .0
-                .buffer_data_u8_slice(kind, bytes, glow::STATIC_DRAW);
+            let id = gl.0.create_buffer().map_err(Error::msg)?;
+            gl.0.bind_buffer(kind, Some(id));
+            gl.0.buffer_data_u8_slice(kind, bytes, glow::STATIC_DRAW);
+            Ok(Buffer { gl: gl.clone(), id })
         }
     }
 }

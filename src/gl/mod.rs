@@ -25,7 +25,7 @@ use linker::Linker;
 use separable::Separable;
 
 pub use ending::{crash_without_dialog, exit_at_once};
-pub use headless::{Headless, core_context};
+pub use headless::Headless;
 pub use mesh::{Attribute, Capture, Mesh};
 pub use program::{Location, Numbers, Program};
 pub use readback::Pixels;

@@ -12,8 +12,8 @@ use glutin_winit::{DisplayBuilder, GlWindow};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use super::headless::config_template;
-use super::{Gl, Headless, core_context};
+use super::headless::{config_template, core_context};
+use super::{Gl, Headless};
 
 /// Its context is current on the thread that opened it. The fields drop in the order they must.
 pub struct Screen {

@@ -13,6 +13,7 @@ use crate::shader::unmangle;
 /// The cells of the largest value that is shown: a `mat4`.
 const LARGEST: u32 = 16;
 
+#[derive(Default)]
 pub(super) struct Listing {
     /// With nothing recorded.
     pub lines: Vec<LineValues>,
@@ -57,18 +58,10 @@ struct Builder<'a> {
 impl Listing {
     pub fn of(stage: &PassStage) -> Listing {
         let (program, source) = (&*stage.program, &stage.checked.text);
-        let listing = Listing {
-            lines: Vec::new(),
-            loops: Vec::new(),
-            line_of: Vec::new(),
-            watches: Vec::new(),
-            inputs: Vec::new(),
-            spans: Vec::new(),
-        };
         let mut builder = Builder {
             stage,
             text: source.lines().map(tokens).collect(),
-            listing,
+            listing: Listing::default(),
             places: HashMap::new(),
         };
         let functions = functions(source);

@@ -73,7 +73,7 @@ fn add_pass(
         })?;
         for edited in edits::edited_copies(&tree) {
             mutants.made += 1;
-            let Ok(compiled) = edited.clone().compile() else {
+            let Ok(compiled) = edited.compile() else {
                 continue;
             };
             let mut mutated = stages.clone();

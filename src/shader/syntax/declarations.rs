@@ -27,12 +27,11 @@ impl<'a> Parser<'a> {
         Some(())
     }
 
-    /// Gives the initializers.
-    pub fn declaration(&mut self, global: bool) -> Option<Vec<ExprId>> {
+    pub fn declaration(&mut self, global: bool) -> Option<()> {
         let start = self.cursor.start();
         if self.cursor.eat("precision") {
             while self.cursor.take()?.text != ";" {}
-            return Some(Vec::new());
+            return Some(());
         }
         let qualifiers = self.qualifiers()?;
         let has = |word| qualifiers.words.contains(&word);
@@ -43,9 +42,8 @@ impl<'a> Parser<'a> {
             true if has("out") => Storage::Output,
             true => Storage::Global,
         };
-        let mut initializers = Vec::new();
         if self.cursor.eat(";") {
-            return Some(initializers);
+            return Some(());
         }
         let is_block = self.cursor.peek(0) != "struct" && self.cursor.peek(1) == "{";
         let base = self.type_name()?;
@@ -57,7 +55,7 @@ impl<'a> Parser<'a> {
         while !self.cursor.eat(";") {
             let name = self.cursor.take()?;
             if self.cursor.eat("(") {
-                return self.function(name.text, base, start).map(|()| initializers);
+                return self.function(name.text, base, start);
             }
             let mut ty = self.brackets(base)?;
             let initializer = if self.cursor.eat("=") {
@@ -77,14 +75,13 @@ impl<'a> Parser<'a> {
                 } else if storage == Storage::Uniform {
                     expr.timing = Timing::Constant;
                 }
-                initializers.push(id);
             }
             let variable = self.declare(name, ty, storage);
             (variable.initializer, variable.value) = (initializer, value);
             variable.keyword.clone_from(&qualifiers.constant);
             self.cursor.eat(",");
         }
-        Some(initializers)
+        Some(())
     }
 
     /// The `bool going = ...` that a loop may have as its condition.

@@ -27,7 +27,7 @@ pub use types::{Base, Type};
 const HOLE: &str = "sg_e";
 
 /// Exercises draw triangles.
-pub const INPUT_VERTICES: u32 = 3;
+const INPUT_VERTICES: u32 = 3;
 /// Names are looked up one by one, and no exercise comes near this size.
 const MAX_BYTES: usize = 200_000;
 

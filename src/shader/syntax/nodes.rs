@@ -174,7 +174,7 @@ impl Expr {
 }
 
 /// The precedence of a sign.
-pub const UNARY: u8 = 14;
+const UNARY: u8 = 14;
 
 pub(super) fn binary_precedence(operator: &str) -> Option<u8> {
     const LEVELS: [&str; 11] = [

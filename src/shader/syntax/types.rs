@@ -199,10 +199,10 @@ impl Type {
 }
 
 /// The three alphabets of a swizzle.
-pub const SWIZZLES: [&str; 3] = ["xyzw", "rgba", "stpq"];
+const SWIZZLES: [&str; 3] = ["xyzw", "rgba", "stpq"];
 
 /// The components that a swizzle picks.
-pub fn components(letters: &str) -> Option<Vec<u8>> {
+fn components(letters: &str) -> Option<Vec<u8>> {
     let within = |set: &&str| {
         letters
             .chars()
