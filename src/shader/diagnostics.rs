@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::lexer::{self, Token, text_at};
 use super::outline::Outline;
 use super::stage_text::PRELUDE_LINE;
-use super::{Origin, Stage, StageText, text, unmangle};
+use super::text::{self, line_start};
+use super::{Origin, Stage, StageText, unmangle};
 use crate::verdict::{Finding, Kind, nearest};
 
 /// Later errors mostly follow from the first few.
@@ -252,11 +253,6 @@ fn unplaced(source: &StageText, outline: &Outline, entry: &Entry) -> Finding {
         }
         _ => Finding::new(Kind::Compile, unmangle(message.trim())).in_file(&source.name),
     }
-}
-
-pub(super) fn line_start(text: &str, index: usize) -> Option<usize> {
-    let starts = text.match_indices('\n').map(|(at, _)| at + 1);
-    std::iter::once(0).chain(starts).nth(index)
 }
 
 fn suggestion(name: &str, tokens: &[Token], at: usize) -> Option<String> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::glslang::Rules;
+use super::text::line_start;
 use super::{Origin, Stage, diagnostics, lexer};
 use crate::verdict::{Finding, Kind};
 
@@ -53,6 +54,12 @@ impl StageText {
         self.rules == Rules::Vulkan || self.origins.is_empty()
     }
 
+    /// The text of the compiler's line `number`, which counts from 1. Empty past the end.
+    pub fn line(&self, number: u32) -> &str {
+        let index = number.saturating_sub(1) as usize;
+        self.text.split('\n').nth(index).unwrap_or_default()
+    }
+
     /// The origin of the line that holds a byte of the text.
     pub fn origin(&self, offset: usize) -> Option<&Origin> {
         self.origins.get(self.text[..offset].matches('\n').count())
@@ -73,7 +80,7 @@ impl StageText {
     /// that is `wanted`, or else the start of the line.
     pub fn offset_near(&self, line: u32, wanted: impl Fn(&str) -> bool) -> usize {
         let line = Some(line as usize).filter(|line| *line < PRELUDE_LINE);
-        let start = line.and_then(|line| diagnostics::line_start(&self.text, line.checked_sub(1)?));
+        let start = line.and_then(|line| line_start(&self.text, line.checked_sub(1)?));
         let start = start.unwrap_or(0);
         let end = start
             + self.text[start..]

@@ -96,6 +96,12 @@ pub fn included(line: &str) -> Option<&str> {
     Some(rest.trim_end_matches(';').trim_matches(['"', '<', '>']))
 }
 
+/// The byte at which the line of this index starts.
+pub(super) fn line_start(text: &str, index: usize) -> Option<usize> {
+    let starts = text.match_indices('\n').map(|(at, _)| at + 1);
+    std::iter::once(0).chain(starts).nth(index)
+}
+
 /// Where the lines of an older text are in a newer one. Lines count from 1.
 pub struct LineMap {
     /// How many are the same at the start.

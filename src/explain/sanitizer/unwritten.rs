@@ -194,15 +194,8 @@ impl<'p> Unwritten<'p> {
             program.nodes[reader].line,
         );
         faults.add((reader, FIRST_NUMBER), lanes, |_| {
-            let text = self
-                .stage
-                .checked
-                .text
-                .split('\n')
-                .nth(line.saturating_sub(1) as usize)
-                .unwrap_or_default();
             let part = if place.cells.len < variable.cells.len {
-                part_in(text, &variable.name)
+                part_in(self.stage.checked.line(line), &variable.name)
             } else {
                 ""
             };

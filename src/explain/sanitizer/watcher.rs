@@ -129,11 +129,7 @@ impl<'p> Watcher<'p> {
             let message = format!(
                 "{message}; this touches {about}{reach} of the view `{view}`, such as {example}"
             );
-            let line = checked
-                .text
-                .split('\n')
-                .nth(fault.line.saturating_sub(1) as usize)
-                .unwrap_or_default();
+            let line = checked.line(fault.line);
             let at =
                 checked.offset_near(fault.line, |word| word == fault.word && line.contains(word));
             let is_own =

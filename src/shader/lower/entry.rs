@@ -10,8 +10,7 @@ use super::{StageOptions, backdrop, tessellation};
 use crate::shader::report::REPORTED;
 use crate::shader::spirv::{DataType, Module, Variable};
 use crate::shader::{CheckedStage, Stage};
-use crate::verdict::limits::LOOP_BUDGET;
-use crate::verdict::limits::TARGETS;
+use crate::verdict::limits::{LOOP_BUDGET, TARGETS};
 
 /// The output that transform feedback captures, where a program ends before the fragment stage.
 pub const CAPTURED_OUTPUT: &str = "sg_captured";
@@ -57,6 +56,19 @@ pub(super) struct Additions {
     /// In `main`, before the stage's own and after it.
     pub before: String,
     pub after: String,
+}
+
+impl Additions {
+    /// The whole stage, with a `main` that calls the `sg_main` of `glsl`.
+    pub fn around(&self, glsl: &str) -> String {
+        let Additions {
+            head,
+            tail,
+            before,
+            after,
+        } = self;
+        format!("{head}{glsl}{tail}void main() {{\n{before}sg_main();\n{after}}}\n")
+    }
 }
 
 impl<'a> Entry<'a> {
@@ -151,13 +163,7 @@ impl<'a> Entry<'a> {
             added.before += "gl_Position = vec4(0.0);\n";
             self.capture(&mut added);
         }
-        let Additions {
-            head,
-            tail,
-            before,
-            after,
-        } = added;
-        format!("{head}{glsl}{tail}void main() {{\n{before}sg_main();\n{after}}}\n")
+        added.around(&glsl)
     }
 
     fn narrow_inputs(&self, added: &mut Additions) {

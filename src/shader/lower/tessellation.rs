@@ -38,28 +38,24 @@ pub(super) fn around_control(glsl: &str, mut added: Additions, captured: Option<
         );
         added.after += "gl_TessLevelOuter[0] = float(gl_out.length());\n";
     }
+    let Some((functions, body)) = glsl
+        .split_once("void sg_main()")
+        .filter(|(_, body)| body.contains("barrier();"))
+    else {
+        return added.around(glsl);
+    };
+    // `barrier` may stand only in `main`, so the stage's own code is put inside ours.
+    let body = body.trim().trim_start_matches('{').trim_end_matches('}');
+    if body.contains("return;") {
+        added.after = added.after.replace("barrier();", "");
+    }
     let Additions {
         head,
         tail,
         before,
         after,
     } = added;
-    // `barrier` may stand only in `main`, so there the stage's own code is put inside ours.
-    match glsl
-        .split_once("void sg_main()")
-        .filter(|(_, body)| body.contains("barrier();"))
-    {
-        Some((functions, body)) => {
-            let body = body.trim().trim_start_matches('{').trim_end_matches('}');
-            let after = if body.contains("return;") {
-                after.replace("barrier();", "")
-            } else {
-                after
-            };
-            format!("{head}{functions}{tail}void main() {{\n{before}{body}{after}}}\n")
-        }
-        None => format!("{head}{glsl}{tail}void main() {{\n{before}sg_main();\n{after}}}\n"),
-    }
+    format!("{head}{functions}{tail}void main() {{\n{before}{body}{after}}}\n")
 }
 
 /// An evaluation stage that gives one line for each invocation of a control stage, with its value at both ends.

@@ -69,7 +69,7 @@ pub(super) fn preprocess(
             "macros expand to over the limit of {} MiB",
             EXPANDED_BYTES >> 20
         );
-        let offset = diagnostics::line_start(&source.text, line).unwrap_or(0);
+        let offset = text::line_start(&source.text, line).unwrap_or(0);
         return Err(vec![source.finding(Kind::Compile, offset, why)]);
     }
     let (output, strict_log) = run(&written.join("\n"))
