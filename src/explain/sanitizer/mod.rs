@@ -61,9 +61,10 @@ pub fn sanitize(
     });
     let starts = exercise.has_feedback().then(|| starts.collect());
     for (specs, first) in [(Some(specs), first), (starts, &[])] {
+        let Some(specs) = specs else { continue };
         let earlier = findings.len();
-        for (pass, specs) in exercise.student_passes().zip(specs.iter().cycle()) {
-            for finding in sanitize_pass(grader, exercise, submission, pass, specs, effort, first)?
+        for pass in exercise.student_passes() {
+            for finding in sanitize_pass(grader, exercise, submission, pass, &specs, effort, first)?
             {
                 let is_told = |told: &Finding| {
                     (&told.file, told.line, told.column)
@@ -141,7 +142,7 @@ fn sanitize_pass(
     Ok(findings)
 }
 
-/// Both give the share of all invocations that was watched.
+/// Gives the share of all invocations that was watched.
 fn watch_pixels(
     bound: &Bound,
     watcher: &mut Watcher,
@@ -171,7 +172,7 @@ fn watch_pixels(
         .chain(scattered.filter(|pixel| !first.contains(pixel)));
     let has_derivatives = bound.pass.has_derivatives;
     let invocations = pixels.flat_map(|(view, pixel @ [x, y])| {
-        let at = |point, is_helper| Invocation {
+        let at = move |point, is_helper| Invocation {
             point,
             view,
             place: [x, height - 1 - y],
@@ -181,14 +182,8 @@ fn watch_pixels(
             .then(|| seen.quad(view, pixel))
             .flatten()
             .into_iter();
-        let quad = quad.flat_map(move |(quad, own)| {
-            (0..4).map(move |lane| Invocation {
-                point: quad[lane],
-                view,
-                place: [x, height - 1 - y],
-                is_helper: lane != own,
-            })
-        });
+        let quad =
+            quad.flat_map(move |(quad, own)| (0..4).map(move |lane| at(quad[lane], lane != own)));
         quad.chain(
             (!has_derivatives)
                 .then(|| seen.point(view, pixel))
@@ -200,6 +195,7 @@ fn watch_pixels(
     visited.max(1) as f64 / all as f64
 }
 
+/// The same for a stage before the fragment stage.
 fn watch_vertices(bound: &Bound, watcher: &mut Watcher, stage: Stage, effort: Effort) -> f64 {
     let (scene, mut all) = (&bound.scene, Vec::<Invocation>::new());
     for (item, each) in scene.items.iter().enumerate() {

@@ -8,6 +8,9 @@ use crate::evaluate::{
 };
 use crate::shader::Stage;
 
+const COUNT_ALL_STRIPS: &str =
+    "max_vertices counts all the vertices of one invocation, over all its strips";
+
 pub(super) struct Operands<'p> {
     stage: &'p PassStage,
     /// For each node.
@@ -15,7 +18,7 @@ pub(super) struct Operands<'p> {
     emitted: [u32; LANES],
 }
 
-fn lanes_where(mask: Mask, holds: impl Fn(usize) -> bool) -> Mask {
+pub(super) fn lanes_where(mask: Mask, holds: impl Fn(usize) -> bool) -> Mask {
     lanes_of(mask)
         .filter(|lane| holds(*lane))
         .fold(0, |lanes, lane| lanes | 1 << lane)
@@ -172,9 +175,15 @@ impl<'p> Operands<'p> {
                     .geometry
                     .map_or(0, |geometry| geometry.max_vertices);
                 lanes_of(mask).for_each(|lane| self.emitted[lane] += 1);
-                faults.add((at, 0), lanes_where(mask, |lane| self.emitted[lane] > most), |_| {
-                    let message = format!("more vertices are emitted than the {most} that max_vertices allows");
-                    Fault { key: message.clone(), ..fault("EmitVertex", message, "max_vertices counts all the vertices of one invocation, over all its strips") }
+                let over = lanes_where(mask, |lane| self.emitted[lane] > most);
+                faults.add((at, 0), over, |_| {
+                    let message = format!(
+                        "more vertices are emitted than the {most} that max_vertices allows"
+                    );
+                    Fault {
+                        key: message.clone(),
+                        ..fault("EmitVertex", message, COUNT_ALL_STRIPS)
+                    }
                 });
             }
             _ => {}

@@ -2,6 +2,7 @@
 //!
 //! Copying part of a vector is no use of the rest, and the compiler reads both sides of a plain `?:`.
 
+use super::operands::lanes_where;
 use super::watcher::{Fault, Faults};
 use crate::evaluate::{
     Cells, Function, Machine, Mask, Node, Operation, PassStage, Place, Program, VariableKind,
@@ -9,6 +10,8 @@ use crate::evaluate::{
 };
 use crate::shader::{Stage, lexer};
 
+const SET_BEFORE_EACH_EMIT: &str =
+    "EmitVertex leaves every output undefined, so set each of them before each call";
 const START_WITH_A_VALUE: &str =
     "a variable does not start at zero on every GPU, so give it a value first";
 /// Those of a node's operands come before.
@@ -97,10 +100,7 @@ impl<'p> Unwritten<'p> {
             }
             Operation::Store(place) => {
                 let value = node.arguments[0];
-                let is_students = matches!(
-                    program.variables[place.variable].kind,
-                    VariableKind::Local | VariableKind::Global | VariableKind::Output
-                );
+                let is_students = self.is_declared(place);
                 let is_read = |cell: usize| {
                     self.readers[cell].is_some_and(|reader| {
                         program.nodes[reader].line == node.line && self.is_named(reader)
@@ -134,9 +134,7 @@ impl<'p> Unwritten<'p> {
                             + u32::min(component, node.arguments[which].len - 1))
                             as usize
                     });
-                    let taken = lanes_of(mask)
-                        .filter(|lane| machine.cells[test][*lane] != 0.0)
-                        .fold(0, |lanes, lane| lanes | 1 << lane);
+                    let taken = lanes_where(mask, |lane| machine.cells[test][lane] != 0.0);
                     let reader = self.readers[if self.lanes[a] & taken != 0 { a } else { b }];
                     self.set(
                         to,
@@ -170,14 +168,16 @@ impl<'p> Unwritten<'p> {
 
     /// Whether a load is of a name that its line has. The compiler also copies an `out` argument back.
     fn is_named(&self, load: usize) -> bool {
-        let program = &self.stage.program;
-        let place = program.nodes[load].place();
-        place.is_some_and(|place| {
-            matches!(
-                program.variables[place.variable].kind,
-                VariableKind::Local | VariableKind::Global | VariableKind::Output
-            )
-        })
+        let place = self.stage.program.nodes[load].place();
+        place.is_some_and(|place| self.is_declared(place))
+    }
+
+    /// Whether a place lies in a local, a global or an output of the shader's own.
+    fn is_declared(&self, place: &Place) -> bool {
+        matches!(
+            self.stage.program.variables[place.variable].kind,
+            VariableKind::Local | VariableKind::Global | VariableKind::Output
+        )
     }
 
     #[inline]
@@ -219,24 +219,51 @@ impl<'p> Unwritten<'p> {
     fn hand_on(&self, at: usize, output: usize, value: Cells, mask: Mask, faults: &mut Faults) {
         let (program, needed) = (&self.stage.program, &self.needed[output]);
         let lacking = |component: &u32| mask & self.lanes[(value.start + component) as usize];
-        faults.add((at, FIRST_NUMBER + 1 + output), needed.iter().map(lacking).fold(0, |a, b| a | b), |lane| {
+        let lanes = needed.iter().map(lacking).fold(0, |a, b| a | b);
+        faults.add((at, FIRST_NUMBER + 1 + output), lanes, |lane| {
             let variable = &program.variables[program.outputs[output].0];
-            let lacks: Vec<_> = needed.iter().filter(|component| lacking(component) >> lane & 1 == 1).collect();
-            let letters = lacks.iter().filter_map(|component| "xyzw".chars().nth(**component as usize));
+            let lacks: Vec<_> = needed
+                .iter()
+                .filter(|component| lacking(component) >> lane & 1 == 1)
+                .collect();
+            let letters = lacks
+                .iter()
+                .filter_map(|component| "xyzw".chars().nth(**component as usize));
             let name = match lacks.len() < needed.len() && value.len <= 4 {
                 true => format!("{}.{}", variable.name, String::from_iter(letters)),
                 false => variable.name.clone(),
             };
             let key = format!("output {output}");
             if program.nodes[at].operation == Operation::Emit {
-                let help = "EmitVertex leaves every output undefined, so set each of them before each call";
                 let message = format!("the output `{name}` is not written for this vertex");
-                return Fault { line: program.nodes[at].line, word: "EmitVertex".to_owned(), key, message, help };
+                return Fault {
+                    line: program.nodes[at].line,
+                    word: "EmitVertex".to_owned(),
+                    key,
+                    message,
+                    help: SET_BEFORE_EACH_EMIT,
+                };
             }
-            let main = || self.stage.checked.text.split('\n').position(|line| line.contains("main")).map_or(0, |at| at as u32 + 1);
-            let is_declared = variable.line > 0 && !variable.name.starts_with("gl_") && (variable.line as usize) <= self.stage.checked.origins.len();
-            let message = format!("the output `{name}` is read after this stage, but is not written");
-            Fault { line: if is_declared { variable.line } else { main() }, word: variable.name.clone(), key, message, help: "write it on every path through the shader" }
+            let main = || {
+                self.stage
+                    .checked
+                    .text
+                    .split('\n')
+                    .position(|line| line.contains("main"))
+                    .map_or(0, |at| at as u32 + 1)
+            };
+            let has_line = variable.line > 0
+                && !variable.name.starts_with("gl_")
+                && (variable.line as usize) <= self.stage.checked.origins.len();
+            let message =
+                format!("the output `{name}` is read after this stage, but is not written");
+            Fault {
+                line: if has_line { variable.line } else { main() },
+                word: variable.name.clone(),
+                key,
+                message,
+                help: "write it on every path through the shader",
+            }
         });
     }
 }
@@ -249,8 +276,7 @@ fn starts<'a>(
     mask: Mask,
 ) -> impl Iterator<Item = (usize, Mask)> + 'a {
     let is_fixed = place.indices.is_empty();
-    let each = lanes_of(if is_fixed { 0 } else { mask })
-        .map(|lane| (machine.locate(place, indices, lane), 1 << lane));
+    let each = lanes_of(mask).map(|lane| (machine.locate(place, indices, lane), 1 << lane));
     let each = (!is_fixed).then_some(each).into_iter().flatten();
     is_fixed
         .then_some((place.cells.start as usize, mask))
