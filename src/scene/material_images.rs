@@ -12,12 +12,12 @@ use crate::verdict::limits::MESH_BYTES;
 const DECODED_BYTES: u64 = 2 * MESH_BYTES;
 
 #[derive(Default)]
-pub(super) struct Textures {
+pub(super) struct MaterialImages {
     by_name: HashMap<String, Option<Arc<Image>>>,
     decoded_bytes: u64,
 }
 
-impl Textures {
+impl MaterialImages {
     /// The image that warnings call `name`. `read` runs only the first time it is asked for.
     pub(super) fn get(
         &mut self,

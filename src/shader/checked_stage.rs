@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use lru::LruCache;
 
 use super::glslang::{self, Rules};
-use super::lower::LoweredForms;
+use super::lower::LastLowering;
 use super::source::{self, Expanded};
 use super::spirv::{self, Interface, Module};
 use super::{Context, SourceFile, StageText, diagnostics, swizzles};
@@ -24,7 +24,7 @@ pub struct CheckedStage {
     pub module: Arc<Module>,
     pub interface: Arc<Interface>,
     pub warnings: Vec<Finding>,
-    pub(super) lowered: Arc<LoweredForms>,
+    pub(super) lowered: Arc<LastLowering>,
 }
 
 impl std::ops::Deref for CheckedStage {

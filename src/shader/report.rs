@@ -9,7 +9,7 @@ pub const CONTROL_SAMPLER: &str = "sg_control";
 /// The global that holds the reported value when `main` ends.
 pub(super) const REPORTED: &str = "sg_report";
 
-/// A fragment stage writes the value to its first target. A vertex or geometry stage draws nothing,
+/// A fragment stage writes the value to its first target. An earlier stage draws nothing,
 /// and one value is captured for each invocation.
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -19,7 +19,7 @@ pub struct Report {
     pub value: String,
 }
 
-/// Declares [`CONTROL_SAMPLER`]. A stage that reports has it already.
+/// Declares [`CONTROL_SAMPLER`].
 fn control_declaration(source: &StageText) -> String {
     let layout = match source.rules {
         Rules::Vulkan => "layout(set = 7, binding = 0) ",

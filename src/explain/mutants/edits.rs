@@ -56,10 +56,10 @@ pub(super) fn edited_copies(tree: &Tree) -> Vec<StageText> {
 /// first that fits is meant.
 fn numbers(tree: &Tree, id: ExprId) -> Vec<String> {
     let (expr, parent) = (&tree.exprs[id], tree.parent(id));
-    let Some(written) = expr.value.filter(|_| expr.form == ExprKind::Literal) else {
+    let Some(written) = expr.value.filter(|_| expr.kind == ExprKind::Literal) else {
         return Vec::new();
     };
-    if let Some(indexed) = parent.filter(|parent| parent.form == ExprKind::Index) {
+    if let Some(indexed) = parent.filter(|parent| parent.kind == ExprKind::Index) {
         let places = tree.places(indexed).filter(|places| *places > 1);
         return Vec::from_iter(places.map(|places| ((written as u32 + 1) % places).to_string()));
     }
@@ -105,7 +105,7 @@ fn opposite(tree: &Tree, id: ExprId) -> Option<String> {
         true => format!("({})", hole(part)),
         false => hole(part),
     };
-    match (expr.form, &expr.operands[..]) {
+    match (expr.kind, &expr.operands[..]) {
         (ExprKind::Binary | ExprKind::Assign, &[left, right]) => {
             Some(format!("{} {other} {}", bound(left), bound(right)))
         }
@@ -120,7 +120,7 @@ fn unwrapped(tree: &Tree, id: ExprId) -> Vec<String> {
     let is_number = |id: &ExprId| tree.exprs[*id].value.is_some();
     let is_bound = |id: &ExprId| {
         is_number(id)
-            || tree.exprs[*id].form == ExprKind::Constructor
+            || tree.exprs[*id].kind == ExprKind::Constructor
                 && tree.exprs[*id].operands.iter().all(is_number)
     };
     let is_kept = |argument: &&ExprId| match &*call.word {
@@ -132,7 +132,7 @@ fn unwrapped(tree: &Tree, id: ExprId) -> Vec<String> {
     let arguments = call
         .operands
         .iter()
-        .filter(|argument| call.form == ExprKind::Builtin && call.ty == tree.exprs[**argument].ty);
+        .filter(|argument| call.kind == ExprKind::Builtin && call.ty == tree.exprs[**argument].ty);
     arguments
         .filter(is_kept)
         .map(|argument| hole(*argument))
@@ -146,7 +146,7 @@ fn place(tree: &Tree, mut id: ExprId, mut template: String) -> Option<(ExprId, S
         let new = tree
             .read_template(&template, old.span.start)
             .filter(|new| new.ty.is_known())?;
-        let is_operand = parent.is_some_and(|parent| match parent.form {
+        let is_operand = parent.is_some_and(|parent| match parent.kind {
             ExprKind::Unary | ExprKind::Binary | ExprKind::Ternary => true,
             _ => parent.is_part() && parent.operands[0] == id,
         });
@@ -166,7 +166,7 @@ fn place(tree: &Tree, mut id: ExprId, mut template: String) -> Option<(ExprId, S
             return Some((id, template));
         }
         // The type of a choice or of an element does not show a wrong condition or index.
-        let is_selector = parent.is_some_and(|parent| match parent.form {
+        let is_selector = parent.is_some_and(|parent| match parent.kind {
             ExprKind::Ternary => parent.operands[0] == id,
             ExprKind::Index => parent.operands[0] != id,
             _ => false,
@@ -174,7 +174,7 @@ fn place(tree: &Tree, mut id: ExprId, mut template: String) -> Option<(ExprId, S
         let wider = old.parent.filter(|_| !is_selector)?;
         if old.access != Access::Read
             && matches!(
-                tree.exprs[wider].form,
+                tree.exprs[wider].kind,
                 ExprKind::Call(_) | ExprKind::Builtin
             )
         {

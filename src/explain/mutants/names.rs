@@ -44,7 +44,7 @@ impl Names {
     /// it is undefined after `EmitVertex`, and so is what only a host mentions.
     pub fn others(&self, tree: &Tree, id: ExprId) -> Vec<String> {
         let (expr, mut found) = (&tree.exprs[id], Vec::new());
-        if !matches!(expr.form, ExprKind::Variable(_) | ExprKind::Member) {
+        if !matches!(expr.kind, ExprKind::Variable(_) | ExprKind::Member) {
             return found;
         }
         for (number, variable) in tree.visible(expr.span.start) {

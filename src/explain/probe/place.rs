@@ -17,7 +17,7 @@ pub(super) fn place(tree: &Tree, line: usize) -> Option<Place> {
         |start: usize, end: usize| (tree.line(start)..=tree.line(end.max(1) - 1)).contains(&line);
     let starts_loop = |id: StatementId| {
         statements[id].parent.is_some_and(|outer| {
-            statements[outer].shape == StatementKind::Loop
+            statements[outer].kind == StatementKind::Loop
                 && statements[outer].children.last() != Some(&id)
         })
     };
@@ -25,11 +25,11 @@ pub(super) fn place(tree: &Tree, line: usize) -> Option<Place> {
         let Statement {
             children,
             span,
-            shape,
+            kind,
             ..
         } = &statements[id];
         children.is_empty()
-            && *shape != StatementKind::Block
+            && *kind != StatementKind::Block
             && !starts_loop(id)
             && covers(span.start, span.end)
     });
@@ -41,10 +41,7 @@ pub(super) fn place(tree: &Tree, line: usize) -> Option<Place> {
         .filter(|&id| !starts_loop(id))
         .filter(|&id| {
             let Statement {
-                span,
-                parent,
-                shape,
-                ..
+                span, parent, kind, ..
             } = &statements[id];
             let header = match parent.map(|outer| &statements[outer]) {
                 None => tree
@@ -53,21 +50,21 @@ pub(super) fn place(tree: &Tree, line: usize) -> Option<Place> {
                     .iter()
                     .find(|function| function.body == Some(id))
                     .and_then(|function| function.at),
-                Some(outer) if outer.shape == StatementKind::Block => {
-                    (*shape == StatementKind::Block).then_some(span.start)
+                Some(outer) if outer.kind == StatementKind::Block => {
+                    (*kind == StatementKind::Block).then_some(span.start)
                 }
-                Some(outer) if outer.shape == StatementKind::If && outer.children[0] != id => {
+                Some(outer) if outer.kind == StatementKind::If && outer.children[0] != id => {
                     let end = statements[outer.children[0]].span.end;
                     tree.checked.text[end..]
                         .find("else")
                         .map(|offset| end + offset)
                 }
-                Some(outer) => (outer.shape != StatementKind::Switch).then_some(outer.span.start),
+                Some(outer) => (outer.kind != StatementKind::Switch).then_some(outer.span.start),
             };
             header.is_some_and(|start| covers(start, span.start + 1))
         });
     if let Some(body) = headed.max_by_key(|&id| statements[id].span.start) {
-        return Some(if statements[body].shape == StatementKind::Block {
+        return Some(if statements[body].kind == StatementKind::Block {
             Place::Start(body)
         } else {
             Place::Before(body)
@@ -75,15 +72,15 @@ pub(super) fn place(tree: &Tree, line: usize) -> Option<Place> {
     }
     if let Some(switch) = statements
         .iter()
-        .position(|s| s.shape == StatementKind::Switch && tree.line(s.span.start) == line)
+        .position(|s| s.kind == StatementKind::Switch && tree.line(s.span.start) == line)
     {
         return Some(Place::Before(switch));
     }
     let closed = statements
         .iter()
-        .position(|s| s.shape == StatementKind::Block && tree.line(s.span.end - 1) == line)?;
+        .position(|s| s.kind == StatementKind::Block && tree.line(s.span.end - 1) == line)?;
     Some(match statements[closed].children.last() {
-        Some(&last) if statements[last].shape == StatementKind::Jump => Place::Before(last),
+        Some(&last) if statements[last].kind == StatementKind::Jump => Place::Before(last),
         _ => Place::End(closed),
     })
 }
@@ -103,19 +100,19 @@ fn around(tree: &Tree, simple: StatementId, line: usize) -> Option<Place> {
     }
     let outward = std::iter::successors(Some(simple), |&id| statements[id].parent);
     let on_line = outward.take_while(|&id| {
-        let Statement { span, shape, .. } = &statements[id];
+        let Statement { span, kind, .. } = &statements[id];
         id == simple
-            || matches!(shape, StatementKind::If | StatementKind::Block)
+            || matches!(kind, StatementKind::If | StatementKind::Block)
                 && tree.line(span.start) == line
                 && tree.line(span.end - 1) == line
     });
     let whole = on_line
-        .filter(|&id| statements[id].shape == StatementKind::If)
+        .filter(|&id| statements[id].kind == StatementKind::If)
         .last()
         .unwrap_or(simple);
     let jumps = statements
         .iter()
-        .any(|s| s.shape == StatementKind::Jump && statements[whole].span.contains(&s.span.start));
+        .any(|s| s.kind == StatementKind::Jump && statements[whole].span.contains(&s.span.start));
     Some(if jumps {
         Place::Before(whole)
     } else {

@@ -7,7 +7,7 @@ use super::record::{COUNT_BASE, TYPES};
 use crate::gl::Pixels;
 use crate::shader::Stage;
 
-/// In a vertex or geometry stage, a "pixel" is an invocation. Where a line is reached several
+/// Before the fragment stage, a "pixel" is an invocation. Where a line is reached several
 /// times, the range and the picture are those of the last time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reading {
@@ -35,7 +35,7 @@ pub struct Reading {
     pub picture: Vec<u8>,
 }
 
-/// A vertex, or a run of the geometry stage, with its value each time it reaches the line.
+/// A vertex, or a run of a later stage, with its value each time it reaches the line.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Invocation {
     pub index: usize,

@@ -35,7 +35,7 @@ pub(super) fn probed(tree: &Tree, line: usize) -> Result<(StageText, Report), St
 
     let mut edits = Edits::default();
     let is_lone = matches!(place, Place::Before(_) | Place::After(_))
-        && parent.is_some_and(|parent| tree.statements[parent].shape != StatementKind::Block);
+        && parent.is_some_and(|parent| tree.statements[parent].kind != StatementKind::Block);
     edits.insert(span.start, if is_lone { "{ " } else { "" });
     edits.insert(at, format!(" sg_probe(({expression})); "));
     edits.insert(span.end, if is_lone { " }" } else { "" });

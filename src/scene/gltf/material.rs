@@ -8,7 +8,7 @@ use gltf::json::{Image, Index, Material, Root};
 
 use super::buffers::{Buffers, file_name};
 use super::get;
-use crate::scene::material_images::Textures;
+use crate::scene::material_images::MaterialImages;
 use crate::scene::{Filter, Part, PartSampler, Sampler, Wrap};
 
 pub(super) struct Surface<'a> {
@@ -51,7 +51,7 @@ impl<'a> Surface<'a> {
     pub(super) fn part(
         &self,
         buffers: &Buffers,
-        textures: &mut Textures,
+        textures: &mut MaterialImages,
         warnings: &mut Vec<String>,
     ) -> Part {
         let root = buffers.root;

@@ -22,7 +22,7 @@ use self::buffers::Buffers;
 use self::material::Surface;
 use self::nodes::Instance;
 use super::Model;
-use super::material_images::Textures;
+use super::material_images::MaterialImages;
 use super::model::{Placement, Sibling};
 use crate::verdict::limits::MESH_BYTES;
 
@@ -66,7 +66,7 @@ pub(super) fn read(
     }
     refuse_too_many_triangles(root, &instances)?;
 
-    let mut textures = Textures::default();
+    let mut textures = MaterialImages::default();
     let mut parts = Vec::new();
     let mut part_of_material = HashMap::new();
     let mut not_triangles = 0;

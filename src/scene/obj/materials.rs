@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::{Vec2, Vec3};
 
 use super::tidy::{lines, quote, statement, words};
-use crate::scene::material_images::Textures;
+use crate::scene::material_images::MaterialImages;
 use crate::scene::model::Sibling;
 use crate::scene::{Part, Wrap, format};
 
@@ -15,7 +15,7 @@ pub(super) struct Library<'a> {
     /// By name, each with the folder of its file.
     materials: HashMap<String, (tobj::Material, String)>,
     is_whole: bool,
-    textures: Textures,
+    textures: MaterialImages,
     sibling: Sibling<'a>,
 }
 
@@ -29,7 +29,7 @@ impl<'a> Library<'a> {
         let mut library = Library {
             materials: HashMap::new(),
             is_whole: true,
-            textures: Textures::default(),
+            textures: MaterialImages::default(),
             sibling,
         };
         let mut seen = HashSet::new();

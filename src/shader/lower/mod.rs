@@ -76,7 +76,7 @@ struct LoweredStage {
 
 /// The last form that a stage was lowered to. A given stage takes the same for a whole class.
 #[derive(Default)]
-pub(super) struct LoweredForms(Mutex<Option<(StageOptions, LoweredStage)>>);
+pub(super) struct LastLowering(Mutex<Option<(StageOptions, LoweredStage)>>);
 
 /// `stages` come in pipeline order, and have passed [`check_varyings`](super::check_varyings).
 /// `shares_vertex` asks for [`LoweredProgram::separable`] too.

@@ -83,7 +83,7 @@ impl Expressions<'_, '_> {
 
     fn unary(&mut self) -> Option<ExprId> {
         let (start, operator) = (self.cursor.start(), self.cursor.peek(0));
-        let form = match operator {
+        let kind = match operator {
             "+" | "-" | "!" | "~" => ExprKind::Unary,
             "++" | "--" => ExprKind::Increment,
             _ => return self.postfix(),
@@ -99,7 +99,7 @@ impl Expressions<'_, '_> {
             ty.is_numeric()
         };
         let id = self.add(
-            form,
+            kind,
             operator,
             vec![operand],
             start,
@@ -125,8 +125,8 @@ impl Expressions<'_, '_> {
                 self.add(ExprKind::Index, "[", vec![base, index], start, element)?
             } else if self.cursor.eat(".") {
                 let name = self.cursor.take()?.text;
-                let (form, ty) = self.member(ty, name)?;
-                self.add(form, name, vec![base], start, ty)?
+                let (kind, ty) = self.member(ty, name)?;
+                self.add(kind, name, vec![base], start, ty)?
             } else if self.cursor.eat("++") || self.cursor.eat("--") {
                 self.add(ExprKind::Increment, next, vec![base], start, ty)?
             } else {
@@ -162,7 +162,7 @@ impl Expressions<'_, '_> {
 
     pub fn add(
         &mut self,
-        form: ExprKind,
+        kind: ExprKind,
         word: &str,
         operands: Vec<ExprId>,
         start: usize,
@@ -178,7 +178,7 @@ impl Expressions<'_, '_> {
             .iter()
             .for_each(|&operand| self.exprs[operand].parent = Some(id));
         self.exprs.push(Expr {
-            form,
+            kind,
             word: word.to_owned(),
             operands,
             span: start..self.cursor.end(),

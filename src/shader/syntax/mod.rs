@@ -117,10 +117,10 @@ impl<'a> Tree<'a> {
     pub fn variable_of(&self, id: ExprId) -> Option<VariableId> {
         match &self.exprs[id] {
             Expr {
-                form: ExprKind::Variable(variable),
+                kind: ExprKind::Variable(variable),
                 ..
             } => Some(*variable),
-            expr if expr.is_part() || expr.form == ExprKind::Group => {
+            expr if expr.is_part() || expr.kind == ExprKind::Group => {
                 self.variable_of(expr.operands[0])
             }
             _ => None,

@@ -10,7 +10,7 @@ pub type VariableId = usize;
 
 #[derive(Clone, Debug)]
 pub struct Expr {
-    pub form: ExprKind,
+    pub kind: ExprKind,
     /// The operator, the name, the member or the number, as written.
     pub word: String,
     /// In the order of the text. Each comes before this expression in the tree's list.
@@ -76,7 +76,7 @@ pub enum Timing {
 
 #[derive(Clone, Debug)]
 pub struct Statement {
-    pub shape: StatementKind,
+    pub kind: StatementKind,
     pub span: Range<usize>,
     pub parent: Option<StatementId>,
     /// A block's statements, the branches of an `if`, or a loop's start and then its body.
@@ -154,7 +154,7 @@ impl Symbols {
 impl Expr {
     /// How tightly it binds: a comma least, a name or a call most.
     pub fn precedence(&self) -> u8 {
-        match self.form {
+        match self.kind {
             ExprKind::Comma => 0,
             ExprKind::Assign => 1,
             ExprKind::Ternary => 2,
@@ -167,7 +167,7 @@ impl Expr {
     /// Whether it names a part of its first operand.
     pub fn is_part(&self) -> bool {
         matches!(
-            self.form,
+            self.kind,
             ExprKind::Member | ExprKind::Swizzle | ExprKind::Index
         )
     }

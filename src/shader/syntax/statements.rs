@@ -38,17 +38,17 @@ impl<'a> Parser<'a> {
         self.cursor.descend()?;
         let (start, outer) = (self.cursor.start(), self.symbols.variables.len());
         let mut children = Vec::new();
-        let shape = self.parts(&mut children)?;
-        if shape != StatementKind::Declaration {
+        let kind = self.parts(&mut children)?;
+        if kind != StatementKind::Declaration {
             self.close_scope(outer);
         }
         self.cursor.depth -= 1;
-        Some(self.add(shape, start, children))
+        Some(self.add(kind, start, children))
     }
 
     pub fn add(
         &mut self,
-        shape: StatementKind,
+        kind: StatementKind,
         start: usize,
         children: Vec<StatementId>,
     ) -> StatementId {
@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
             .iter()
             .for_each(|&child| self.statements[child].parent = Some(id));
         self.statements.push(Statement {
-            shape,
+            kind,
             span: start..self.cursor.end(),
             parent: None,
             children,

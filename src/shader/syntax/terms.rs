@@ -9,7 +9,7 @@ impl Expressions<'_, '_> {
     pub(super) fn primary(&mut self) -> Option<ExprId> {
         let token = self.cursor.take()?;
         let (word, start) = (token.text, token.start);
-        let (form, operands, ty, value) = match word {
+        let (kind, operands, ty, value) = match word {
             "(" => {
                 let inner = self.expression()?;
                 self.cursor.expect(")")?;
@@ -51,7 +51,7 @@ impl Expressions<'_, '_> {
                 }
             }
         };
-        let id = self.add(form, word, operands, start, ty)?;
+        let id = self.add(kind, word, operands, start, ty)?;
         self.exprs[id].value = value;
         Some(id)
     }
@@ -73,7 +73,7 @@ impl Expressions<'_, '_> {
         }
         let operands = self.list(")")?;
         let types: Vec<_> = operands.iter().map(|&id| self.exprs[id].ty).collect();
-        let (form, ty) = match (made, self.overload(name, &types, start)) {
+        let (kind, ty) = match (made, self.overload(name, &types, start)) {
             (Some(ty), _) if is_array => (ExprKind::Constructor, ty.array_of(types.len() as u32)),
             // Only a template can be wrong: the shader itself has been checked.
             (Some(ty), _) if self.setting.is_none() || builtins::constructs(ty, &types) => {
@@ -86,7 +86,7 @@ impl Expressions<'_, '_> {
             ),
             (None, None) => (ExprKind::Builtin, builtins::call(name, &types)),
         };
-        self.add(form, name, operands, start, ty)
+        self.add(kind, name, operands, start, ty)
     }
 
     fn overload(&self, name: &str, given: &[Type], start: usize) -> Option<usize> {

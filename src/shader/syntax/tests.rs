@@ -134,7 +134,7 @@ fn rarer_syntax_is_read() {
     assert_eq!(
         tree.statements
             .iter()
-            .filter(|s| s.shape == StatementKind::Loop)
+            .filter(|s| s.kind == StatementKind::Loop)
             .count(),
         3
     );

@@ -8,14 +8,14 @@ pub(super) fn mark(exprs: &mut [Expr], symbols: &Symbols, in_layouts: &[Variable
     }
     // An expression comes after its operands, and after the constants that it names.
     for id in (0..exprs.len()).rev() {
-        let Expr { form, timing, .. } = exprs[id];
+        let Expr { kind, timing, .. } = exprs[id];
         for (place, operand) in exprs[id].operands.clone().into_iter().enumerate() {
             exprs[operand].access = access(&exprs[id], place, symbols);
             let is_offset =
-                form == ExprKind::Builtin && exprs[id].word.contains("Offset") && place >= 2;
+                kind == ExprKind::Builtin && exprs[id].word.contains("Offset") && place >= 2;
             exprs[operand].timing = if is_offset { Timing::Constant } else { timing };
         }
-        if let (ExprKind::Variable(variable), Timing::Constant) = (form, timing) {
+        if let (ExprKind::Variable(variable), Timing::Constant) = (kind, timing) {
             pin(exprs, symbols, variable);
         }
     }
@@ -34,7 +34,7 @@ fn pin(exprs: &mut [Expr], symbols: &Symbols, variable: VariableId) {
 }
 
 fn access(parent: &Expr, place: usize, symbols: &Symbols) -> Access {
-    match (parent.form, place) {
+    match (parent.kind, place) {
         (ExprKind::Assign, 0) if parent.word == "=" => Access::Write,
         (ExprKind::Assign | ExprKind::Increment, 0) => Access::Modify,
         (ExprKind::Group | ExprKind::Member | ExprKind::Swizzle | ExprKind::Index, 0) => {
