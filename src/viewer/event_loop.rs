@@ -31,13 +31,13 @@ const NO_WINDOW: &str = "cannot open a window; `shadergym watch`, `check` and `s
 /// Returns when the user quits. Threads that it started may still be in the driver.
 pub fn run(launch: Launch) -> Result<()> {
     let events = EventLoop::with_user_event().build().context(NO_WINDOW)?;
-    let mut shell = App {
+    let mut app = App {
         unopened: Some((launch, EventSender::new(events.create_proxy()))),
         open: None,
         outcome: Ok(()),
     };
-    events.run_app(&mut shell)?;
-    shell.outcome
+    events.run_app(&mut app)?;
+    app.outcome
 }
 
 struct App<'a> {
@@ -142,7 +142,7 @@ impl<'a> Open<'a> {
         drop(super::focus::take_if_unmanaged(&screen.window));
         let painter = egui_glow::Painter::new(screen.gl.0.clone(), "", None, false)?;
         let egui = egui::Context::default();
-        ui::dress(&egui);
+        ui::apply_theme(&egui);
         let scale = Some(screen.window.scale_factor() as f32);
         let largest = Some(painter.max_texture_side());
         let context = screen.second_context(events)?;

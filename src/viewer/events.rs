@@ -46,7 +46,7 @@ pub enum ExerciseEvent {
         clues: Option<Clues>,
     },
     /// In the playground, this takes the place of a verdict.
-    Sanitized {
+    ProjectChecked {
         revision: u64,
         findings: Vec<Finding>,
     },

@@ -29,7 +29,7 @@ pub struct OpenExercise {
     pub channel: Channel,
     pub probe: Probe,
     pub debugging: Debugging,
-    pub stage: Stage,
+    pub status: Status,
     /// The files as they were last saved.
     pub latest: Revision,
     /// The last revision that drew, and how long its trial took.
@@ -48,7 +48,7 @@ pub struct OpenExercise {
 
 /// How far the latest revision has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stage {
+pub enum Status {
     Compiling,
     Drawing,
     Marking,
@@ -84,7 +84,7 @@ impl OpenExercise {
             channel: Channel::Color,
             probe: Probe::default(),
             debugging: Debugging::default(),
-            stage: Stage::Compiling,
+            status: Status::Compiling,
             latest: Revision {
                 exercise: exercise.clone(),
                 submission: Arc::default(),
@@ -125,7 +125,7 @@ impl OpenExercise {
         self.latest.number += 1;
         match content {
             Ok(Sources { work, wiring, .. }) => {
-                (self.latest.submission, self.stage) = (Arc::new(work), Stage::Compiling);
+                (self.latest.submission, self.status) = (Arc::new(work), Status::Compiling);
                 let setup = self.view_settings.setup.clone();
                 workers.try_out(
                     sender,
@@ -162,7 +162,7 @@ impl OpenExercise {
                 }
                 self.warnings.clone_from(&lowered.warnings);
                 self.good = Some((self.latest.clone(), lowered, took));
-                (self.failure, self.timing, self.stage) = (None, None, Stage::Drawing);
+                (self.failure, self.timing, self.status) = (None, None, Status::Drawing);
             }
             Err(failure) => self.fail(failure),
         }
@@ -181,14 +181,14 @@ impl OpenExercise {
             picture.request.mine == self.mine()
                 && (picture.finish != Finish::Draft || picture.request.moving)
         });
-        if self.stage != Stage::Drawing || !(shown || self.failure.is_some()) {
+        if self.status != Status::Drawing || !(shown || self.failure.is_some()) {
             return;
         }
         if self.is_playground() {
-            (self.verdict, self.stage) = (None, Stage::Done);
-            workers.sanitize(sender, self.latest.clone());
+            (self.verdict, self.status) = (None, Status::Done);
+            workers.check_project(sender, self.latest.clone());
         } else {
-            self.stage = Stage::Marking;
+            self.status = Status::Marking;
             workers.mark(sender, self.latest.clone());
         }
     }
@@ -197,7 +197,7 @@ impl OpenExercise {
         let verdict = verdict
             .unwrap_or_else(|e| unmarked(&self.exercise, Failure::from_any(e.into()), "", 0));
         self.verdict = Some((verdict, self.latest.submission.clone()));
-        self.stage = Stage::Done;
+        self.status = Status::Done;
     }
 
     /// Whether the program on show is that of the files as they are now.
@@ -289,7 +289,7 @@ impl OpenExercise {
             channel: self.channel,
             moving: false,
             pinned: false,
-            timed: (self.stage == Stage::Done && self.outcome().is_none_or(Outcome::drew))
+            timed: (self.status == Status::Done && self.outcome().is_none_or(Outcome::drew))
                 .then(|| self.view_settings.graded.clone()),
         }
     }

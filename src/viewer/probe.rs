@@ -69,7 +69,7 @@ impl Probe {
             .then_some((question, answer))
     }
 
-    /// The values as colours, if they were read under this sheet.
+    /// The values as colours, if they were read at this setup and size.
     pub fn picture(&self, spec: &FrameSpec) -> Option<&Arc<ColorImage>> {
         let (question, answer) = self.answer()?;
         answer

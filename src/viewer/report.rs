@@ -8,7 +8,7 @@ use egui::Rect;
 use egui::epaint::{ClippedShape, Shape};
 use serde_json::{Value, json};
 
-use super::open_exercise::Stage;
+use super::open_exercise::Status;
 use super::render_thread::{DrawRequest, Finish};
 use super::workbench::Workbench;
 use crate::files;
@@ -41,7 +41,7 @@ pub fn write(path: &Path, bench: &Workbench, egui: &egui::Context, texts: &[Valu
         json!({
             "size": picture.front().map(|image| image.resolution()),
             "draft": picture.finish == Finish::Draft,
-            "current": open.is_current() && bench.ordered.as_ref().is_some_and(|request| DrawRequest { timed: picture.request.timed.clone(), ..request.clone() } == picture.request),
+            "current": open.is_current() && bench.requested.as_ref().is_some_and(|request| DrawRequest { timed: picture.request.timed.clone(), ..request.clone() } == picture.request),
             "moving": picture.request.moving,
             "took_ms": milliseconds(picture.took),
             "setup": picture.request.spec.setup,
@@ -52,7 +52,7 @@ pub fn write(path: &Path, bench: &Workbench, egui: &egui::Context, texts: &[Valu
         "frame": egui.cumulative_frame_nr(),
         "exercise": open.exercise.name,
         "revision": open.latest.number,
-        "done": open.stage == Stage::Done,
+        "done": open.status == Status::Done,
         "trial_ms": open.good.as_ref().map(|(.., took)| milliseconds(*took)),
         "canvas": pixels(bench.panels.canvas, egui.pixels_per_point()),
         "picture": picture,

@@ -120,7 +120,7 @@ impl Workers {
         });
     }
 
-    pub fn sanitize(
+    pub fn check_project(
         &self,
         sender: &EventSender,
         Revision {
@@ -134,7 +134,7 @@ impl Workers {
             let findings = worker
                 .check_project(&exercise, &submission)
                 .unwrap_or_else(|error| Failure::from_any(error).findings);
-            sender.tell(ExerciseEvent::Sanitized {
+            sender.tell(ExerciseEvent::ProjectChecked {
                 revision: number,
                 findings,
             });

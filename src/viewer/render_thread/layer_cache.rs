@@ -23,8 +23,8 @@ use crate::verdict::WorkResult;
 
 /// A new program with loops is timed at these sides before it gets a whole frame. The first frame
 /// also pays for the driver's compiling.
-const SCOUT_SIDES: [u32; 2] = [24, 64];
-const SCOUT_BUDGET: Duration = Duration::from_secs(1);
+const PACE_SIDES: [u32; 2] = [24, 64];
+const PACE_BUDGET: Duration = Duration::from_secs(1);
 /// The student's, the reference's, and what a draft or an edit has just replaced.
 const KEPT: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 const TIMING_RUNS: usize = 5;
@@ -228,12 +228,12 @@ impl LayerCache {
         }
         let pipeline = Pipeline::new(&renderer.gl, lowered)?;
         let pace = Cell::default();
-        for side in SCOUT_SIDES.into_iter().filter(|_| lowered.has_loops()) {
+        for side in PACE_SIDES.into_iter().filter(|_| lowered.has_loops()) {
             let start = Instant::now();
             renderer.draw(&self.exercise, &pipeline, setup, [side; 2])?;
             renderer.gl.finish();
             pace.set(Pace::of([side; 2], start.elapsed()));
-            if start.elapsed() > SCOUT_BUDGET {
+            if start.elapsed() > PACE_BUDGET {
                 break;
             }
         }

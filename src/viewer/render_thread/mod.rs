@@ -24,8 +24,7 @@ use crate::course::{Exercise, Setting};
 use crate::gl::Headless;
 use crate::grade::FrameSpec;
 use crate::render::Renderer;
-use crate::verdict::Failure;
-use crate::verdict::WorkResult;
+use crate::verdict::{Failure, WorkResult};
 pub use layer::{Layer, pixel_at};
 use layer_cache::LayerCache;
 pub use request::{Channel, DrawRequest, Finish, Mode, Picture, Source, Timing};
@@ -135,7 +134,9 @@ impl RenderLoop {
                 _ => Finish::Reduced,
             };
             sender.tell(ExerciseEvent::Drawn(picture.clone()));
-            if request.moving || picture.finish == Finish::Reduced || self.is_wanted(Duration::ZERO)
+            if request.moving
+                || picture.finish == Finish::Reduced
+                || self.job_arrives(Duration::ZERO)
             {
                 return Ok(());
             }
@@ -143,7 +144,7 @@ impl RenderLoop {
                 break picture;
             }
         };
-        if self.is_wanted(REST) {
+        if self.job_arrives(REST) {
             return Ok(());
         }
         self.finish(layers, sender, picture)
@@ -189,7 +190,7 @@ impl RenderLoop {
         };
         let mut times = [None; 2];
         for (time, source) in times.iter_mut().zip([&request.mine, &request.reference]) {
-            if self.is_wanted(Duration::ZERO) {
+            if self.job_arrives(Duration::ZERO) {
                 return Ok(());
             }
             *time = layers.time(&mut self.renderer, source, view)?;
@@ -217,7 +218,7 @@ impl RenderLoop {
         self.model.is_some()
     }
 
-    fn is_wanted(&mut self, within: Duration) -> bool {
+    fn job_arrives(&mut self, within: Duration) -> bool {
         if self.waiting.is_empty() {
             self.waiting.extend(self.jobs.recv_timeout(within));
         }

@@ -30,7 +30,7 @@ pub struct DrawRequest {
 pub enum Source {
     /// A worker has compiled and drawn it.
     Program(Arc<LoweredPasses>),
-    /// A pack's frame of the request's sheet.
+    /// A pack's frame of the request's setup.
     Stored(Arc<Frame>),
 }
 
@@ -74,7 +74,7 @@ pub enum Finish {
     /// A larger one follows when the scene is still.
     Draft,
     Whole,
-    /// The program is too slow for the size that was ordered.
+    /// The program is too slow for the size that was requested.
     Reduced,
 }
 

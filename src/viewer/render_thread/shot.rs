@@ -15,7 +15,7 @@ pub struct Shot {
     pub folder: PathBuf,
     /// The share of the width that the left side of a split takes.
     pub split: f32,
-    /// A probe's picture, if that covers the one ordered.
+    /// A probe's picture, if that covers the one requested.
     pub probed: Option<Arc<ColorImage>>,
 }
 

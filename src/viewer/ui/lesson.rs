@@ -156,10 +156,10 @@ fn table(ui: &mut Ui, rows: &[Vec<LayoutJob>]) {
 fn column_widths(natural: &[f32], room: f32) -> Vec<f32> {
     let share = |natural: &[f32]| {
         let mut left = room - COLUMN_GAP * natural.len().saturating_sub(1) as f32;
-        let mut request: Vec<_> = (0..natural.len()).collect();
-        request.sort_by(|a, b| natural[*a].total_cmp(&natural[*b]));
+        let mut narrowest_first: Vec<_> = (0..natural.len()).collect();
+        narrowest_first.sort_by(|a, b| natural[*a].total_cmp(&natural[*b]));
         let mut widths = natural.to_vec();
-        for (done, column) in request.into_iter().enumerate() {
+        for (done, column) in narrowest_first.into_iter().enumerate() {
             widths[column] = natural[column]
                 .min(left / (natural.len() - done) as f32)
                 .max(1.0);

@@ -20,7 +20,7 @@ use egui::{CentralPanel, Key, Modifiers, Panel, Rect, ScrollArea, Ui, Vec2};
 
 use super::workbench::Workbench;
 pub use panels::{Panels, Tab};
-pub use theme::{BACKDROP, dress};
+pub use theme::{BACKDROP, apply_theme};
 
 /// The widths, in points, under which a panel makes way for the picture until it is asked for.
 const ROOM_FOR_COURSE: f32 = 1100.0;

@@ -93,12 +93,12 @@ pub fn help(ui: &mut Ui, is_open: &mut bool) {
 }
 
 fn chip(ui: &mut Ui, text: impl Into<egui::WidgetText>) {
-    theme::glass().show(ui, |ui| ui.add(Label::new(text).wrap()));
+    theme::overlay().show(ui, |ui| ui.add(Label::new(text).wrap()));
 }
 
 fn error(ui: &mut Ui, failure: &Failure, has_picture: bool) {
     let (headline, color) = results::headline(failure.outcome);
-    theme::glass().stroke((1.0, color)).show(ui, |ui| {
+    theme::overlay().stroke((1.0, color)).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.horizontal_wrapped(|ui| {
             ui.label(theme::strong(headline).color(color));
@@ -146,7 +146,7 @@ fn inspector(ui: &mut Ui, picture: &Picture, at: Vec2) {
     let as_graded = layers.iter().any(|(_, layer)| layer.pixels.is_none());
     let [x, y] = first.pixel(at);
     // The layout runs upward.
-    theme::glass().show(ui, |ui| {
+    theme::overlay().show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.spacing_mut().interact_size.y = 16.0;
         for (name, layer) in layers.iter().rev() {

@@ -10,7 +10,7 @@ use crate::shader::Submission;
 use crate::verdict::{Finding, Kind, Outcome, Part, count, printable};
 use crate::viewer::Work;
 use crate::viewer::keys::Command;
-use crate::viewer::open_exercise::{OpenExercise, Stage};
+use crate::viewer::open_exercise::{OpenExercise, Status};
 use crate::viewer::workbench::Workbench;
 
 const MOST_FINDINGS: usize = 20;
@@ -83,10 +83,10 @@ pub fn headline(outcome: Outcome) -> (&'static str, Color32) {
 }
 
 fn summary(ui: &mut Ui, open: &OpenExercise) {
-    let doing = match open.stage {
-        Stage::Compiling => Some("Compiling…"),
-        Stage::Drawing | Stage::Marking => Some("Checking…"),
-        Stage::Done => None,
+    let doing = match open.status {
+        Status::Compiling => Some("Compiling…"),
+        Status::Drawing | Status::Marking => Some("Checking…"),
+        Status::Done => None,
     };
     match (doing, &open.verdict) {
         (Some(doing), _) => _ = ui.label(theme::strong(doing).color(theme::MUTED)),
@@ -201,16 +201,16 @@ pub fn place(finding: &Finding) -> Option<String> {
 /// What to do next, where the findings do not say.
 fn advice(bench: &Workbench) -> Option<String> {
     let open = &bench.open;
-    Some(match (&open.work, open.stage, open.outcome()) {
+    Some(match (&open.work, open.status, open.outcome()) {
         (Work::Given { label, .. }, ..) if bench.launch.workspace.is_none() => format!(
             "This is {label}. To write your own, make a workspace with `shadergym init DIR`, \
              and run `shadergym` in it."
         ),
         (Work::Given { label, .. }, ..) => format!("This is {label}, not your work."),
-        (_, Stage::Done, Some(Outcome::Pass)) => {
+        (_, Status::Done, Some(Outcome::Pass)) => {
             "Every view matches. Space goes to the next exercise.".to_owned()
         }
-        (_, Stage::Done, None)
+        (_, Status::Done, None)
             if open
                 .exercise
                 .wiring
@@ -219,7 +219,7 @@ fn advice(bench: &Workbench) -> Option<String> {
         {
             "The keys go to this shader. F4 pauses it, and F5 starts it again.".to_owned()
         }
-        (work, Stage::Done, None | Some(Outcome::Fail)) => {
+        (work, Status::Done, None | Some(Outcome::Fail)) => {
             let names = work.paths().iter().filter_map(|path| path.file_name());
             let names: Vec<_> = names.map(|name| format!("`{}`", name.display())).collect();
             format!(

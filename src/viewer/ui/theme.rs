@@ -28,7 +28,7 @@ pub const BODY_SIZE: f32 = 14.0;
 pub const SMALL_SIZE: f32 = 12.0;
 pub const CODE_SIZE: f32 = 12.0;
 
-pub fn dress(egui: &egui::Context) {
+pub fn apply_theme(egui: &egui::Context) {
     egui.set_fonts(fonts());
     egui.set_theme(egui::Theme::Dark);
     // Clicks are timed by frames, and a slow frame must not turn one into a drag.
@@ -103,7 +103,7 @@ pub fn card() -> Frame {
 }
 
 /// For what lies over the picture.
-pub fn glass() -> Frame {
+pub fn overlay() -> Frame {
     (card()
         .fill(BACKDROP.gamma_multiply(0.92))
         .stroke((1.0, LINE)))

@@ -48,7 +48,7 @@ impl Workbench<'_> {
             Command::Screenshot => {
                 self.shots_wanted += 1;
                 if self.open.picture.is_some() {
-                    self.order_screenshots();
+                    self.request_screenshots();
                 }
             }
             Command::Help => self.panels.help ^= true,

@@ -6,6 +6,7 @@ use super::Workbench;
 use crate::verdict::printable;
 use crate::viewer::Work;
 use crate::viewer::events::{Event, ExerciseEvent};
+use crate::viewer::open_exercise::Status;
 use crate::viewer::tasks::Reference;
 use crate::workspace::Document;
 
@@ -16,7 +17,7 @@ impl Workbench<'_> {
             Event::Exercise { visit, event } if visit == self.sender.visit => self.take_in(*event),
             Event::Exercise { .. } => {}
             Event::Shot(saved) => {
-                self.shots_ordered -= 1;
+                self.shots_requested -= 1;
                 match &saved {
                     Ok(path) => {
                         use std::io::Write;
@@ -54,7 +55,7 @@ impl Workbench<'_> {
             }
             ExerciseEvent::Tried { revision, .. }
             | ExerciseEvent::Marked { revision, .. }
-            | ExerciseEvent::Sanitized { revision, .. }
+            | ExerciseEvent::ProjectChecked { revision, .. }
                 if revision != open.latest.number => {}
             ExerciseEvent::Tried { outcome, took, .. } => {
                 open.tried(outcome, took);
@@ -83,10 +84,10 @@ impl Workbench<'_> {
                     self.record();
                 }
             }
-            ExerciseEvent::Sanitized { findings, .. } => open.warnings = findings,
+            ExerciseEvent::ProjectChecked { findings, .. } => open.warnings = findings,
             ExerciseEvent::Reference(Ok(reference)) => open.reference = reference,
             // A newer save has stopped that worker, and asked the next one.
-            ExerciseEvent::Reference(Err(_)) if open.stage == super::Stage::Compiling => {}
+            ExerciseEvent::Reference(Err(_)) if open.status == Status::Compiling => {}
             ExerciseEvent::Reference(Err(error)) => {
                 open.reference = Reference::Absent;
                 self.say(Err(error.context("there is no reference")));

@@ -18,7 +18,7 @@ use super::Launch;
 use super::camera_motion::{self, Motion};
 use super::editor::Editor;
 use super::events::EventSender;
-use super::open_exercise::{OpenExercise, Stage};
+use super::open_exercise::{OpenExercise, Status};
 use super::render_thread::{DrawRequest, Job, Mode, RenderThread, Shot};
 use super::tasks::Workers;
 use super::ui::{Panels, Tab};
@@ -40,8 +40,8 @@ pub struct Workbench<'a> {
     pub notice: Option<Notice>,
     /// The keys that are down and move the camera.
     pub held: HashMap<PhysicalKey, Motion>,
-    /// The last order sent.
-    pub ordered: Option<DrawRequest>,
+    /// The last request sent to the render thread.
+    pub requested: Option<DrawRequest>,
     /// The files that the Code tab has shown, of any exercise.
     pub documents: HashMap<PathBuf, Document>,
     /// As the workspace has it, for editors.
@@ -56,7 +56,7 @@ pub struct Workbench<'a> {
     moving_until: Instant,
     /// Screenshots that wait for a program to draw, and those that the render thread has.
     shots_wanted: usize,
-    shots_ordered: usize,
+    shots_requested: usize,
     /// How often the user has asked to quit.
     quits: usize,
     /// Of text that quitting would lose.
@@ -99,7 +99,7 @@ impl<'a> Workbench<'a> {
             mode: Mode::Mine,
             notice: None,
             held: HashMap::new(),
-            ordered: None,
+            requested: None,
             documents: HashMap::new(),
             shared_pin: None,
             sender,
@@ -110,7 +110,7 @@ impl<'a> Workbench<'a> {
             last_frame: Instant::now(),
             moving_until: Instant::now(),
             shots_wanted: 0,
-            shots_ordered: 0,
+            shots_requested: 0,
             quits: 0,
             is_warned: false,
             launch,
@@ -129,7 +129,7 @@ impl<'a> Workbench<'a> {
 
     /// A screenshot is finished first, unless the user insists.
     pub fn has_quit(&self) -> bool {
-        self.quits > usize::from(self.shots_wanted + self.shots_ordered > 0)
+        self.quits > usize::from(self.shots_wanted + self.shots_requested > 0)
     }
 
     /// Moves the camera on, before a frame is laid out.
@@ -152,7 +152,7 @@ impl<'a> Workbench<'a> {
             .for_each(|size| self.open.advance(size));
     }
 
-    /// Orders what the frame just laid out needs. Gives the time of the next frame, if one is due
+    /// Requests what the frame just laid out needs. Gives the time of the next frame, if one is due
     /// without any event.
     pub fn dispatch(&mut self) -> Option<Instant> {
         let now = Instant::now();
@@ -164,7 +164,7 @@ impl<'a> Workbench<'a> {
         }
         self.open.mark_once_drawn(&self.workers, &self.sender);
         let mut request = self.open.request(self.mode, size);
-        let nudged = self.ordered.as_ref().is_some_and(|last| {
+        let nudged = self.requested.as_ref().is_some_and(|last| {
             let jumped = last.mode != request.mode || self.open.view_settings.is_graded();
             last.spec.size != request.spec.size && self.open.view_settings.fixed_size.is_none()
                 || (last.spec != request.spec && !jumped)
@@ -179,12 +179,12 @@ impl<'a> Workbench<'a> {
         if !moving {
             self.inspect_pin(&request.spec);
         }
-        if self.ordered.as_ref() != Some(&request) {
-            self.request(request.clone(), false);
-            self.ordered = Some(request);
+        if self.requested.as_ref() != Some(&request) {
+            self.send_job(request.clone(), false);
+            self.requested = Some(request);
         }
 
-        self.order_screenshots();
+        self.request_screenshots();
         let next_step = driven.then_some(now + LONGEST_STEP / 2);
         let next_step = next_step.or(moving.then_some(self.moving_until));
         let notice_ends = self.notice.as_ref().map(|notice| notice.until);
@@ -193,7 +193,7 @@ impl<'a> Workbench<'a> {
 
     /// What takes the picture's place while the student probes a value.
     pub fn probed_picture(&self) -> Option<&Arc<ColorImage>> {
-        let spec = &self.ordered.as_ref()?.spec;
+        let spec = &self.requested.as_ref()?.spec;
         (self.open.probe.picture(spec)).filter(|_| self.panels.shows(Tab::Probe))
     }
 
@@ -209,14 +209,14 @@ impl<'a> Workbench<'a> {
         let work = (self.launch.work)(&exercise)?;
         self.sender.visit += 1;
         self.open = OpenExercise::open(exercise, work, &[], &self.sender);
-        (self.ordered, self.shots_wanted) = (None, 0);
+        (self.requested, self.shots_wanted) = (None, 0);
         self.panels.turn_page();
         self.read_progress();
         Ok(())
     }
 
-    fn order_screenshots(&mut self) {
-        if self.shots_wanted == 0 || self.open.stage == Stage::Compiling {
+    fn request_screenshots(&mut self) {
+        if self.shots_wanted == 0 || self.open.status == Status::Compiling {
             return;
         }
         let exercise = &self.open.exercise;
@@ -227,18 +227,18 @@ impl<'a> Workbench<'a> {
         };
         let request = self.open.request(self.mode, size);
         if request.mode == Mode::Mine || !self.open.awaits_reference() {
-            self.shots_ordered += self.shots_wanted;
+            self.shots_requested += self.shots_wanted;
             for _ in 0..std::mem::take(&mut self.shots_wanted) {
-                self.request(request.clone(), true);
+                self.send_job(request.clone(), true);
             }
             // A screenshot cuts short whatever the render thread was finishing.
-            self.ordered
+            self.requested
                 .iter()
-                .for_each(|last| self.request(last.clone(), false));
+                .for_each(|last| self.send_job(last.clone(), false));
         }
     }
 
-    fn request(&self, request: DrawRequest, is_shot: bool) {
+    fn send_job(&self, request: DrawRequest, is_shot: bool) {
         let folder = if self.open.is_playground() {
             &*self.launch.folder_name
         } else {

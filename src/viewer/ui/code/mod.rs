@@ -10,8 +10,7 @@ use egui::{Align, Button, Layout, Panel, Ui};
 
 use super::{markdown, theme};
 use crate::explain::{Moment, PixelValues};
-use crate::verdict::Outcome;
-use crate::verdict::printable;
+use crate::verdict::{Outcome, printable};
 use crate::viewer::keys::Command;
 use crate::viewer::workbench::Workbench;
 
