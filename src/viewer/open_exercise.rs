@@ -32,8 +32,8 @@ pub struct OpenExercise {
     pub status: Status,
     /// The files as they were last saved.
     pub latest: Revision,
-    /// The last revision that drew, and how long its trial took.
-    pub good: Option<(Revision, Arc<LoweredPasses>, Duration)>,
+    /// That of the last revision that drew.
+    pub good: Option<Trial>,
     /// About that revision, where it has no verdict.
     pub warnings: Vec<Finding>,
     pub reference: Reference,
@@ -44,6 +44,13 @@ pub struct OpenExercise {
     pub picture: Option<Picture>,
     pub timing: Option<Timing>,
     _watcher: Option<Watcher>,
+}
+
+/// A revision that a worker has compiled and drawn.
+pub struct Trial {
+    pub revision: Revision,
+    lowered: Arc<LoweredPasses>,
+    pub took: Duration,
 }
 
 /// How far the latest revision has come.
@@ -161,7 +168,11 @@ impl OpenExercise {
                     self.view_settings.restart();
                 }
                 self.warnings.clone_from(&lowered.warnings);
-                self.good = Some((self.latest.clone(), lowered, took));
+                self.good = Some(Trial {
+                    revision: self.latest.clone(),
+                    lowered,
+                    took,
+                });
                 (self.failure, self.timing, self.status) = (None, None, Status::Drawing);
             }
             Err(failure) => self.fail(failure),
@@ -202,12 +213,12 @@ impl OpenExercise {
 
     /// Whether the program on show is that of the files as they are now.
     pub fn is_current(&self) -> bool {
-        (self.good.as_ref()).is_some_and(|(revision, ..)| revision.number == self.latest.number)
+        (self.good.as_ref()).is_some_and(|good| good.revision.number == self.latest.number)
     }
 
     /// Whether the program on show reads one of these uniforms.
-    pub fn reads(&self, names: &[&str]) -> bool {
-        let mut all = self.good.iter().flat_map(|(_, lowered, _)| lowered.reads());
+    fn reads(&self, names: &[&str]) -> bool {
+        let mut all = self.good.iter().flat_map(|good| good.lowered.reads());
         all.any(|(_, name)| names.contains(&name))
     }
 
@@ -248,7 +259,7 @@ impl OpenExercise {
             let read: Vec<_> = self
                 .good
                 .iter()
-                .flat_map(|(_, lowered, _)| lowered.reads())
+                .flat_map(|good| good.lowered.reads())
                 .collect();
             let size = self.view_settings.fixed_size.unwrap_or(size);
             self.input
@@ -301,7 +312,7 @@ impl OpenExercise {
                 (&failure.findings, &self.latest.submission)
             }
             (_, Some((verdict, submission)), _) => (&verdict.findings, submission),
-            (_, _, Some((revision, ..))) => (&self.warnings, &revision.submission),
+            (_, _, Some(good)) => (&self.warnings, &good.revision.submission),
             _ => (&[], &self.latest.submission),
         }
     }
@@ -363,7 +374,7 @@ impl OpenExercise {
     }
 
     fn mine(&self) -> Option<Source> {
-        (self.good.as_ref()).map(|(_, lowered, _)| Source::Program(lowered.clone()))
+        (self.good.as_ref()).map(|good| Source::Program(good.lowered.clone()))
     }
 
     fn fail(&mut self, failure: Failure) {

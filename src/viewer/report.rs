@@ -53,7 +53,7 @@ pub fn write(path: &Path, bench: &Workbench, egui: &egui::Context, texts: &[Valu
         "exercise": open.exercise.name,
         "revision": open.latest.number,
         "done": open.status == Status::Done,
-        "trial_ms": open.good.as_ref().map(|(.., took)| milliseconds(*took)),
+        "trial_ms": open.good.as_ref().map(|good| milliseconds(good.took)),
         "canvas": pixels(bench.panels.canvas, egui.pixels_per_point()),
         "picture": picture,
         "debugged": open.debugging.answer.as_ref().filter(|_| !open.debugging.is_waiting()).map(|answer| json!({"pixel": answer.asked.pixel, "has_values": open.debugging.values().is_some_and(|(values, _)| !values.runs.is_empty())})),

@@ -15,11 +15,11 @@ const ROW_HEIGHT: f32 = 17.0;
 const MOST_VARIABLES: usize = 12;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let Some((revision, ..)) = &bench.open.good else {
+    let Some(good) = &bench.open.good else {
         ui.label("A shader must compile before it can be probed.");
         return;
     };
-    let (submission, probe) = (&revision.submission, &mut bench.open.probe);
+    let (submission, probe) = (&good.revision.submission, &mut bench.open.probe);
     let draft = &mut bench.panels.page.expression;
     choose_file(ui, submission, probe);
     let source = submission.file(&probe.file).map(|file| file.text());

@@ -6,7 +6,7 @@ use egui::vec2;
 use super::Workbench;
 use crate::grade::FrameSpec;
 use crate::viewer::Work;
-use crate::viewer::open_exercise::Status;
+use crate::viewer::open_exercise::{Status, Trial};
 use crate::viewer::render_thread::pixel_at;
 use crate::viewer::ui::Tab;
 use crate::workspace::Pin;
@@ -19,7 +19,7 @@ impl Workbench<'_> {
         // Getting ready must not slow the verdict down, or replay a project that nobody is debugging.
         let is_ready_for_it = pixel.is_some() || open.status == Status::Done;
         let is_wanted = !open.is_playground() || self.panels.shows(Tab::Code);
-        if let Some((revision, ..)) = &open.good {
+        if let Some(Trial { revision, .. }) = &open.good {
             if self.panels.shows(Tab::Probe) {
                 open.probe.ask(asking, revision, spec, pixel);
             } else if is_ready_for_it && is_wanted {
