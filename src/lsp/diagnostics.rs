@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString};
 
 use super::places::range_at;
-use super::subject::Subject;
+use super::subject::{Compiled, Subject};
 use crate::shader::Submission;
 use crate::shader::text::LineMap;
 use crate::verdict::{Finding, Kind, Outcome, StepState};
@@ -56,7 +56,10 @@ pub fn of(subject: &Subject) -> BTreeMap<PathBuf, Vec<Diagnostic>> {
             DiagnosticSeverity::ERROR
         }
     };
-    if let Some((_, outcome, findings)) = &subject.compiled {
+    if let Some(Compiled {
+        outcome, findings, ..
+    }) = &subject.compiled
+    {
         findings
             .iter()
             .for_each(|finding| add(finding, finding.kind.name(), severity(*outcome), typed));

@@ -3,12 +3,17 @@
 use lsp_types::{InlayHint, InlayHintLabel, InlayHintTooltip};
 
 use super::places::range_at;
-use super::subject::Subject;
+use super::subject::{Debugged, Subject};
 use crate::shader::text::{LineMap, decode};
 
 /// The values are those of the saved file, and stay with the lines of `typed` that have not changed since.
 pub fn of(subject: &Subject, name: &str, typed: &str) -> Vec<InlayHint> {
-    let Some((saved, _, Some(found))) = &subject.values else {
+    let Some(Debugged {
+        sources: saved,
+        values: Some(found),
+        ..
+    }) = &subject.debugged
+    else {
         return Vec::new();
     };
     let Some((run, file)) = found.values.main_run_of(name).zip(saved.work.file(name)) else {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crossbeam_channel::Sender;
 
-use super::subject::{Checked, Subject, Values};
+use super::subject::{Checked, Compiled, Debugged, Subject, Values};
 use crate::course::Exercise;
 use crate::explain::PixelQuestion;
 use crate::grade::FrameSpec;
@@ -131,10 +131,20 @@ impl Schedule {
         let has_values = matches!(output, Output::Values(_));
         match output {
             Output::Compiled(outcome, findings) => {
-                subject.compiled = Some((sources, outcome, findings))
+                subject.compiled = Some(Compiled {
+                    sources,
+                    outcome,
+                    findings,
+                })
             }
             Output::Checked(checked) => subject.checked = Some(*checked),
-            Output::Values(values) => subject.values = Some((sources, pin, values)),
+            Output::Values(values) => {
+                subject.debugged = Some(Debugged {
+                    sources,
+                    pin,
+                    values,
+                })
+            }
         }
         has_values
     }

@@ -28,14 +28,19 @@ pub struct Subject {
     pub exercise: Arc<Exercise>,
     pub course: Option<PathBuf>,
     pub workspace: Option<Workspace>,
-    /// With the editor's text in place of the disk's, and as the disk has them. Or why they cannot be read.
+    /// The files with the editor's text in place of the disk's, or why they cannot be read.
     pub typed: Result<Sources, String>,
     pub saved: Option<Sources>,
     pub pin: Option<Pin>,
-    /// Each of these three starts with what it is about.
-    pub compiled: Option<(Sources, Outcome, Vec<Finding>)>,
+    pub compiled: Option<Compiled>,
     pub checked: Option<Checked>,
-    pub values: Option<(Sources, Option<Pin>, Option<Values>)>,
+    pub debugged: Option<Debugged>,
+}
+
+pub struct Compiled {
+    pub sources: Sources,
+    pub outcome: Outcome,
+    pub findings: Vec<Finding>,
 }
 
 #[derive(Clone)]
@@ -47,6 +52,13 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     pub steps: Vec<StepResult>,
     pub clues: Option<Clues>,
+}
+
+pub struct Debugged {
+    pub sources: Sources,
+    pub pin: Option<Pin>,
+    /// None where they could not be read.
+    pub values: Option<Values>,
 }
 
 pub struct Values {
@@ -86,7 +98,7 @@ impl Subject {
             pin: None,
             compiled: None,
             checked: None,
-            values: None,
+            debugged: None,
         };
         if let Some(workspace) = Workspace::find(folder)? {
             let course = courses.of(&workspace)?;
@@ -162,10 +174,11 @@ impl Subject {
     }
 
     pub fn is_compiled(&self) -> bool {
-        self.typed
-            .as_ref()
-            .ok()
-            .is_none_or(|typed| self.compiled.as_ref().is_some_and(|(of, ..)| of == typed))
+        self.typed.as_ref().ok().is_none_or(|typed| {
+            self.compiled
+                .as_ref()
+                .is_some_and(|compiled| compiled.sources == *typed)
+        })
     }
 
     pub fn is_checked(&self) -> bool {
@@ -178,9 +191,9 @@ impl Subject {
 
     pub fn awaits_values(&self) -> bool {
         let is_of_it = |saved: &Sources| {
-            self.values
+            self.debugged
                 .as_ref()
-                .is_some_and(|(of, pin, _)| (of, pin) == (saved, &self.pin))
+                .is_some_and(|debugged| debugged.sources == *saved && debugged.pin == self.pin)
         };
         !self.saved.as_ref().is_none_or(is_of_it)
     }

@@ -5,9 +5,9 @@ use lsp_types::{CompletionItem, CompletionItemKind, Documentation, MarkupContent
 use serde_json::{Value, json};
 
 use super::places::Word;
-use crate::course::{Exercise, Space, Uniform};
+use crate::course::{Exercise, Space, Stream, Uniform};
 use crate::shader::outline::Outline;
-use crate::shader::{SourceFile, Stage, library_file, text};
+use crate::shader::{Slot, SourceFile, Stage, base_name, library_file, text};
 
 pub struct Supplied {
     name: String,
@@ -67,7 +67,7 @@ pub fn to(exercise: &Exercise, file: &str) -> Result<Vec<Supplied>> {
         .iter()
         .filter(|(name, _)| slot.stage == Stage::Vertex && name.parse::<u32>().is_err())
     {
-        let ty = if format!("{stream:?}") == "Uv" {
+        let ty = if matches!(stream, Stream::Uv) {
             "vec2"
         } else {
             "vec3"
@@ -88,7 +88,7 @@ pub fn to(exercise: &Exercise, file: &str) -> Result<Vec<Supplied>> {
         .range(..slot.stage)
         .next_back()
         .and_then(|(stage, files)| {
-            pass.given(crate::shader::Slot {
+            pass.given(Slot {
                 stage: *stage,
                 part: files.len() - 1,
                 ..slot
@@ -129,7 +129,7 @@ pub fn to(exercise: &Exercise, file: &str) -> Result<Vec<Supplied>> {
         let library = host
             .included()
             .into_iter()
-            .filter_map(|name| library_file(crate::shader::base_name(&name)));
+            .filter_map(|name| library_file(base_name(&name)));
         library
             .chain(includes.clone())
             .chain([host.clone()])
@@ -139,13 +139,8 @@ pub fn to(exercise: &Exercise, file: &str) -> Result<Vec<Supplied>> {
     let mut seen = std::collections::HashSet::new();
     all.retain(|each| seen.insert(each.name.clone()));
     for each in &mut all {
-        each.meaning = [Some(each.meaning.clone()), in_lesson(&lesson, &each.name)]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("\n\n")
-            .trim()
-            .to_owned();
+        let taught = in_lesson(&lesson, &each.name).unwrap_or_default();
+        each.meaning = format!("{}\n\n{taught}", each.meaning).trim().to_owned();
     }
     Ok(all)
 }
@@ -153,7 +148,10 @@ pub fn to(exercise: &Exercise, file: &str) -> Result<Vec<Supplied>> {
 pub fn hover(all: &[Supplied], word: Option<Word>) -> Value {
     let found =
         word.and_then(|word| Some((all.iter().find(|each| each.name == word.text)?, word.range)));
-    found.map_or(Value::Null, |(each, range)| json!({"contents": markdown(format!("```glsl\n{}\n```\n{}", each.declaration, each.meaning)), "range": range}))
+    found.map_or(Value::Null, |(each, range)| {
+        let text = format!("```glsl\n{}\n```\n{}", each.declaration, each.meaning);
+        json!({"contents": markdown(text), "range": range})
+    })
 }
 
 pub fn completions(all: &[Supplied]) -> Value {
