@@ -38,11 +38,7 @@ impl Chooser<'_> {
         let has_choice = tried.len() > 1;
         let mut best: Option<(usize, _, Option<Record>)> = None;
         for (index, Tried { mark, .. }) in tried.iter_mut().enumerate() {
-            let record = mark
-                .key
-                .as_ref()
-                .map(|key| self.cache.record(key))
-                .transpose()?;
+            let record = self.cache.record_of(mark)?;
             if let Some(record) = &record {
                 fill(mark, record);
                 mark.group = has_choice.then(|| self.groups.find(record)).flatten();

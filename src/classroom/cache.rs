@@ -12,6 +12,7 @@ use serde_bytes::ByteBuf;
 
 use super::intake::Work;
 use super::output::CACHE;
+use super::report::Mark;
 use crate::files::{self, hash};
 use crate::grade::{Comparison, Marked, Signature};
 use crate::shader::SourceFile;
@@ -83,8 +84,13 @@ impl Cache {
         })
     }
 
-    pub fn record(&self, key: &str) -> Result<Record> {
+    fn record(&self, key: &str) -> Result<Record> {
         self.load(&format!("results/{key}"))
+    }
+
+    /// None where nothing was handed in.
+    pub fn record_of(&self, mark: &Mark) -> Result<Option<Record>> {
+        mark.key.as_ref().map(|key| self.record(key)).transpose()
     }
 
     pub fn picture(&self, id: &str) -> Result<Vec<u8>> {

@@ -12,6 +12,7 @@ const STORED: &str = "groups";
 #[derive(Serialize, Deserialize)]
 pub struct Group {
     pub id: String,
+    /// That of the exercise.
     name: String,
     signature: Signature,
     /// The index of the exercise in the report.
@@ -40,7 +41,7 @@ impl Groups {
         let signature = signature(record)?;
         let index = self
             .position(record)
-            .unwrap_or_else(|| self.found(record, signature));
+            .unwrap_or_else(|| self.add(record, signature));
         let group = &mut self.0[index];
         group.exercise = exercise;
         group.members.push(sheet);
@@ -65,7 +66,7 @@ impl Groups {
     }
 
     /// A group is named after its founder's source, so it has that name under any seed.
-    fn found(&mut self, record: &Record, signature: &Signature) -> usize {
+    fn add(&mut self, record: &Record, signature: &Signature) -> usize {
         let name = record.verdict.exercise.clone();
         let sources = record.sources.iter().flat_map(|file| &file.bytes);
         let mut text: Vec<u8> = name.bytes().chain(sources.copied()).collect();

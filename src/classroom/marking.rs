@@ -70,11 +70,7 @@ impl Marking<'_> {
         self.round(workers, &mut all, &mut tally)?;
         for trials in all.iter_mut().flatten().filter(|trials| trials.untried > 0) {
             let first = &trials.tried[0].mark;
-            let record = first
-                .key
-                .as_ref()
-                .map(|key| cache.record(key))
-                .transpose()?;
+            let record = cache.record_of(first)?;
             if !first.late && record.is_some_and(|record| record.verdict.passed()) {
                 trials.untried = 0;
             }

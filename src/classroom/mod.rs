@@ -77,11 +77,7 @@ pub fn grade(course: &Course, settings: &Settings, progress: &ProgressBar) -> Re
     let gradebook = settings
         .gradebook
         .as_ref()
-        .map(|option| {
-            assignment
-                .ensure_has_total()
-                .and_then(|()| option.read(&columns))
-        })
+        .map(|option| option.read(&assignment, &columns))
         .transpose()?;
     let gradebook_name = gradebook.as_ref().map(Gradebook::file_name);
     if let Some(path) = &settings.gradescope {

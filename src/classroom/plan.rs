@@ -37,11 +37,7 @@ pub fn plan(
     let (class, assignment) = Class::open(course, source, out)?;
     let exercises = assignment.exercises(course)?;
     let gradebook = gradebook
-        .map(|option| {
-            assignment
-                .ensure_has_total()
-                .and_then(|()| option.read(&columns(&exercises)))
-        })
+        .map(|option| option.read(&assignment, &columns(&exercises)))
         .transpose()?;
     let students = class.students();
     let mut notes = class.notes.clone();

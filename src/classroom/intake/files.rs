@@ -7,6 +7,7 @@ use super::names::{self, FileKind};
 use super::roster::Share;
 use crate::shader::{SourceFile, lexer, text};
 use crate::verdict::limits::{ARCHIVE_BYTES, ARCHIVE_DEPTH, HAND_IN_BYTES, SHADER_BYTES};
+use crate::verdict::listed;
 
 /// A project's other files are only read in case a shader includes one.
 const OTHER_FILE_BYTES: u64 = 128 << 10;
@@ -96,8 +97,7 @@ impl Files {
             .sort_by(|a, b| a.source.name.cmp(&b.source.name));
         let has_shader = files.files.iter().any(|file| file.kind == FileKind::Shader);
         if !has_shader && !files.backups.is_empty() {
-            let backups: Vec<_> = files.backups.iter().map(String::as_str).collect();
-            let backups = crate::verdict::listed(&backups);
+            let backups = listed(&files.backups);
             files.notes.push(format!(
                 "skipped as hidden or as an editor's backup: {backups}"
             ));

@@ -197,10 +197,10 @@ impl<'a> Member<'a> {
 fn read_sources(items: &mut [Item], cache: &Cache) -> Result<Vec<String>> {
     let (mut texts, mut indices, mut room) = (Vec::new(), HashMap::new(), ALL_SOURCE_BYTES);
     for member in items.iter_mut().flat_map(|item| &mut item.members) {
-        let Some(key) = &member.mark.key else {
+        let Some(record) = cache.record_of(member.mark)? else {
             continue;
         };
-        for file in cache.record(key)?.sources {
+        for file in record.sources {
             let index = *indices.entry(blake3::hash(&file.bytes)).or_insert_with(|| {
                 room = room
                     .checked_sub(file.bytes.len())

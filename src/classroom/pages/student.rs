@@ -35,7 +35,7 @@ impl Pages {
 }
 
 fn section(exercise: &Column, mark: &Mark, cache: &Cache) -> Result<Value> {
-    let record = mark.key.as_ref().map(|key| cache.record(key)).transpose()?;
+    let record = cache.record_of(mark)?;
     let verdict = &mark.verdict;
     let parts = verdict
         .parts

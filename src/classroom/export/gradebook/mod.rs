@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use encoding_rs::UTF_8;
 
 use super::spreadsheet::Row;
-use crate::classroom::intake::{Lms, Student, folded};
+use crate::classroom::intake::{Assignment, Lms, Student, folded};
 use crate::classroom::output::GRADEBOOKS;
 use crate::classroom::report::Column;
 use crate::verdict::listed;
@@ -63,7 +63,12 @@ struct Target {
 }
 
 impl GradebookOption {
-    pub(in crate::classroom) fn read(&self, exercises: &[Column]) -> Result<Gradebook> {
+    pub(in crate::classroom) fn read(
+        &self,
+        assignment: &Assignment,
+        exercises: &[Column],
+    ) -> Result<Gradebook> {
+        assignment.ensure_has_total()?;
         let path = self.path.display();
         let bytes = std::fs::read(&self.path).with_context(|| format!("cannot read {path}"))?;
         Gradebook::parse(&bytes, self.column.as_deref(), exercises)
