@@ -86,9 +86,7 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
     let Err(error) = answered else {
         return Ok(Status::Done);
     };
-    let failure = error.into_failure()?;
-    report::warn(&failure.findings, &submission, failure.outcome);
-    eprintln!("{}: {}", exercise.name, failure.outcome.name());
+    report::failure(&exercise.name, &error.into_failure()?, &submission);
     Ok(Status::NotPassed)
 }
 

@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use console::Term;
 
 use crate::shader::Submission;
-use crate::verdict::{Finding, Kind, Outcome, Verdict, printable};
+use crate::verdict::{Failure, Finding, Kind, Outcome, Verdict, printable};
 
 /// The parts, the steps of work that fails, the findings, then the mark.
 pub(super) fn verdict(verdict: &Verdict, submission: &Submission) -> String {
@@ -72,6 +72,12 @@ pub(super) fn verdict(verdict: &Verdict, submission: &Submission) -> String {
 /// Prints findings beside a command's progress.
 pub(super) fn warn(all: &[Finding], submission: &Submission, outcome: Outcome) {
     eprint!("{}", findings(all, submission, outcome, &Term::stderr()));
+}
+
+/// Prints why an exercise's shaders drew nothing.
+pub(super) fn failure(exercise: &str, failure: &Failure, submission: &Submission) {
+    warn(&failure.findings, submission, failure.outcome);
+    eprintln!("{exercise}: {}", failure.outcome.name());
 }
 
 fn findings(all: &[Finding], submission: &Submission, outcome: Outcome, terminal: &Term) -> String {

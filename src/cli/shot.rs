@@ -103,9 +103,7 @@ fn shoot(
     let drawn = match worker.draw(exercise, submission, specs.clone()) {
         Ok(drawn) => drawn,
         Err(error) => {
-            let failure = error.into_failure()?;
-            report::warn(&failure.findings, submission, failure.outcome);
-            eprintln!("{}: {}", exercise.name, failure.outcome.name());
+            report::failure(&exercise.name, &error.into_failure()?, submission);
             return Ok(None);
         }
     };
