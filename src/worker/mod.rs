@@ -22,8 +22,8 @@ use crate::shader::{SourceFile, Submission};
 use crate::verdict::{Finding, Kind, WorkError, WorkResult};
 pub use background::BackgroundWorker;
 pub use explain::PROJECT_SIZE;
-use process::Process;
-pub use process::{Stopper, own_path};
+pub use process::own_path;
+use process::{Process, Stopper};
 use protocol::{Request, Subject};
 pub use serve::serve;
 
@@ -34,7 +34,7 @@ pub const ARGUMENT: &str = "__worker";
 pub struct Worker {
     options: Options,
     process: Option<Process>,
-    pub stopper: Stopper,
+    stopper: Stopper,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -248,7 +248,7 @@ impl Worker {
             request,
             timeout,
         );
-        if !process.is_fit() {
+        if !process.is_reusable() {
             self.process = None;
         }
         Ok(protocol::decode(&reply?)?)

@@ -29,12 +29,12 @@ pub(super) struct Process {
     replies: Receiver<Reply>,
     /// The child's standard error, where a temporary file can be had.
     log: Option<File>,
-    fit: bool,
+    is_reusable: bool,
 }
 
 /// Ends a worker's process from another thread. The request that it was answering fails.
 #[derive(Clone, Default)]
-pub struct Stopper(Arc<Mutex<Weak<Mutex<Child>>>>);
+pub(super) struct Stopper(Arc<Mutex<Weak<Mutex<Child>>>>);
 
 impl Stopper {
     pub fn stop(&self) {
@@ -81,7 +81,7 @@ impl Process {
             requests,
             replies,
             log,
-            fit: true,
+            is_reusable: true,
         };
         _ = protocol::send(&mut process.requests, options);
         Ok(process)
@@ -107,13 +107,13 @@ impl Process {
         self.wait(timeout)
     }
 
-    pub fn is_fit(&self) -> bool {
-        self.fit
+    pub fn is_reusable(&self) -> bool {
+        self.is_reusable
     }
 
     fn wait(&mut self, timeout: Option<Duration>) -> WorkResult<ByteBuf> {
         let mut students_time = None;
-        self.fit = false;
+        self.is_reusable = false;
         loop {
             match (
                 self.replies
@@ -131,7 +131,7 @@ impl Process {
                     }),
                     _,
                 ) => {
-                    self.fit = resident_bytes < RETIRE_BYTES;
+                    self.is_reusable = resident_bytes < RETIRE_BYTES;
                     return Ok(result?);
                 }
                 (Ok(Reply::Error(message)), _) => return Err(anyhow!(message).into()),
