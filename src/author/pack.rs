@@ -131,8 +131,8 @@ fn pack_exercise(
             exercise.name
         );
         ensure!(
-            !path.starts_with("solution/"),
-            "{} gives students {path}; move it out of solution/",
+            !crate::course::is_among_answers(&path),
+            "{} gives students {path}; move it out of solution/ and rewrites/",
             exercise.name
         );
         // Every release has the same assets. Its shaders may change, and so are copied.

@@ -35,11 +35,15 @@ pub fn scaffold(course: &Path, name: &str, contents: &[(String, Vec<u8>)]) -> Re
     };
     let folder = root.join(name);
     ensure!(!folder.exists(), "{} already exists", folder.display());
+    // Appending keeps the author's comments and layout.
+    manifest += &format!("\n[[chapter]]\ntitle = \"New exercises\"\nexercises = [\"{name}\"]\n");
+    ensure!(
+        manifest.parse::<toml::Table>().is_ok(),
+        "course.toml lists its chapters in one array, which cannot be added to: write each as a [[chapter]] table"
+    );
     contents
         .iter()
         .try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))?;
-    // Appending keeps the author's comments and layout.
-    manifest += &format!("\n[[chapter]]\ntitle = \"New exercises\"\nexercises = [\"{name}\"]\n");
     files::write(&root.join("course.toml"), manifest.as_bytes())?;
     Ok(folder)
 }

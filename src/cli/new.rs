@@ -47,7 +47,10 @@ pub(super) fn run(course: Option<PathBuf>, Arguments { name, from }: Arguments) 
             "The other values are guessed from names. Check them, write the task in README.md, and empty more of starter/ if you wish."
         );
     }
-    let course = shlex::try_quote(&course.to_string_lossy())?.into_owned();
+    let course = match cfg!(windows) {
+        true => format!("\"{}\"", course.display()),
+        false => shlex::try_quote(&course.to_string_lossy())?.into_owned(),
+    };
     say!(
         "Wrote {}. After each change, look at it and prove it with:",
         folder.display()

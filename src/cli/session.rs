@@ -38,7 +38,16 @@ impl Session {
 
     /// The exercise whose workspace folder is, or holds, `path`.
     pub fn exercise_at(&self, path: &Path) -> Result<Option<Arc<Exercise>>> {
-        let path = std::path::absolute(path).unwrap_or_default();
+        // Links are not followed, since an exercise's folder may be one.
+        let mut folded = PathBuf::new();
+        for part in &std::path::absolute(path).unwrap_or_default() {
+            if part == ".." {
+                folded.pop();
+            } else {
+                folded.push(part);
+            }
+        }
+        let path = folded;
         let name = (self.workspace.as_ref()).and_then(|workspace| workspace.exercise_at(&path));
         let name = name.filter(|name| self.course.names().contains(name));
         name.map(|name| self.course.exercise(name)).transpose()

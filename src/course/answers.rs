@@ -129,3 +129,13 @@ impl Exercise {
         })
     }
 }
+
+/// Whether a path leads into the answers of any exercise, on any file system.
+pub fn is_among_answers(path: &str) -> bool {
+    let mut folders = path.rsplit(['/', '\\']).skip(1);
+    folders.any(|folder| {
+        ["solution", "rewrites"]
+            .iter()
+            .any(|name| folder.eq_ignore_ascii_case(name))
+    })
+}

@@ -57,6 +57,11 @@ impl Exercise {
         }
     }
 
+    /// Without what [`Exercise::with_count`] adds.
+    pub fn name_in_course(&self) -> &str {
+        self.name.split(' ').next().unwrap_or_default()
+    }
+
     /// A count that a variant has edited stays.
     pub(super) fn with_own_count(&self, mut answer: Submission) -> Submission {
         if let Some(count) = self

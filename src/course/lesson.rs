@@ -28,7 +28,7 @@ impl Exercise {
                 .any(|end| name.to_lowercase().ends_with(end));
             is_picture
                 && files::stays_inside(name)
-                && !name.starts_with("solution/")
+                && !super::is_among_answers(name)
                 && own.has(name)
         });
         names.push(LESSON.to_owned());

@@ -28,6 +28,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub use answers::is_among_answers;
 pub use bindings::Binding;
 pub use blend::{Blend, Factor};
 pub use camera::NamedCamera;

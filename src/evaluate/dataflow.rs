@@ -90,9 +90,14 @@ impl Dataflow {
     pub fn ahead(&self, nodes: impl Iterator<Item = usize>) -> Vec<bool> {
         let mut found = vec![false; self.inputs.len()];
         nodes.for_each(|node| found[node] = true);
-        // A second round follows values round their loops.
-        for node in (0..found.len()).chain(0..found.len()) {
-            found[node] |= self.inputs[node].iter().any(|input| found[*input]);
+        // Further rounds follow values round their loops.
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for node in 0..found.len() {
+                if !found[node] && self.inputs[node].iter().any(|input| found[*input]) {
+                    (found[node], has_grown) = (true, true);
+                }
+            }
         }
         found
     }

@@ -18,6 +18,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// By renaming a draft, so that neither another process nor a run that resumes sees half a file.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    // A device or a pipe, such as `/dev/stdout`, must stay what it is.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return write(path, bytes);
+    }
     static DRAFTS: AtomicU64 = AtomicU64::new(0);
     let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
     in_folder(path, |folder| {
@@ -35,6 +39,24 @@ pub fn ensure_replaceable(path: &Path, is_ours: impl FnOnce(&[u8]) -> bool) -> R
     ensure!(
         !is_taken || fs::read(path).is_ok_and(|bytes| is_ours(&bytes)),
         "{} was not written by this command, and is not overwritten: move it away, or name another place",
+        path.display()
+    );
+    Ok(())
+}
+
+/// Windows replaces no file that a program such as Excel has open.
+fn ensure_closed(path: &Path) -> Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let refusal = || {
+        fs::File::options()
+            .write(true)
+            .open(path)
+            .err()?
+            .raw_os_error()
+    };
+    ensure!(
+        !cfg!(windows) || refusal() != Some(SHARING_VIOLATION),
+        "{} is open in another program: close it there, and run this again",
         path.display()
     );
     Ok(())

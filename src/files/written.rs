@@ -66,6 +66,10 @@ impl Written {
         folder: &Path,
         names: impl IntoIterator<Item = &'a str>,
     ) -> anyhow::Result<()> {
+        let names = Vec::from_iter(names);
+        names
+            .iter()
+            .try_for_each(|name| super::ensure_closed(&folder.join(name)))?;
         let objection = |name: &str| {
             let why = match self.standing(folder, name) {
                 Standing::Absent | Standing::Unchanged => return None,

@@ -80,5 +80,9 @@ pub(super) fn targets(
 pub(super) fn wrong_pixels(views: &[Compared]) -> impl Iterator<Item = ViewPixel> {
     let of_view =
         |(number, view): (usize, &Compared)| spread(view, number, &wrong(&view.wrong), 2 * SAMPLES);
-    views.iter().enumerate().flat_map(of_view)
+    views
+        .iter()
+        .enumerate()
+        .filter(|(_, view)| view.spec.size == views[0].spec.size)
+        .flat_map(of_view)
 }

@@ -100,7 +100,10 @@ impl Match {
 
     pub fn findings(&self, exercise: &Exercise) -> Vec<Finding> {
         if self.answer == Answer::Starter {
-            let help = format!("`shadergym hint {}` gives a hint", exercise.name);
+            let help = format!(
+                "`shadergym hint {}` gives a hint",
+                exercise.name_in_course()
+            );
             return vec![
                 Finding::new(Kind::Mistake, "This is still the starter's picture.").with_help(help),
             ];

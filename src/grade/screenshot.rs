@@ -112,6 +112,7 @@ fn read(
                 setup.mesh.is_none() && !names_file,
                 "it shows a model or a texture that is not the exercise's"
             );
+            exercise.check_time(exercise.frame_number(&setup) / exercise.frame_rate)?;
             setup
         }
         (Some(view), _) => exercise.setup(exercise.view_index(view)?, seed),

@@ -14,7 +14,7 @@ use super::{Compared, Frame, FrameSpec, Grader};
 use crate::course::Exercise;
 use crate::evaluate::{Resources, Scene, Visibility};
 use crate::shader::Submission;
-use crate::steps::{Assessment, Pixels, Screen, Task};
+use crate::steps::{Assessment, MutantFilter, Pixels, Task};
 use crate::verdict::StepResult;
 
 const TASKS_KEPT: NonZeroUsize = NonZeroUsize::new(6).unwrap();
@@ -225,7 +225,7 @@ impl Grader {
             .collect())
     }
 
-    pub fn screen(&mut self, exercise: &Exercise, pass: usize) -> Result<Screen> {
+    pub fn mutant_filter(&mut self, exercise: &Exercise, pass: usize) -> Result<MutantFilter> {
         let prepared =
             self.tasks
                 .prepared(&mut self.answers, exercise, &FrameSpec::all(exercise, 0))?;
@@ -234,7 +234,7 @@ impl Grader {
             .iter()
             .find(|task| task.scene.pass == pass)
             .context("that pass is given")?;
-        Screen::new(task.clone(), &reference_pixels(&prepared.views))
+        MutantFilter::new(task.clone(), &reference_pixels(&prepared.views))
     }
 }
 

@@ -32,12 +32,13 @@ pub fn path_of(uri: &Uri) -> Option<PathBuf> {
 
 pub fn uri_of(path: &Path) -> Option<Uri> {
     let path = path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
-    format!(
-        "file:///{}",
-        utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)
-    )
-    .parse()
-    .ok()
+    let with_host = path.strip_prefix("//").map_or_else(
+        || format!("/{}", path.trim_start_matches('/')),
+        str::to_owned,
+    );
+    format!("file://{}", utf8_percent_encode(&with_host, ESCAPED))
+        .parse()
+        .ok()
 }
 
 /// The word or the character at a column, or else the line without its indentation. Both count from 1, in characters.

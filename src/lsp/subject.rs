@@ -115,17 +115,26 @@ impl Subject {
                 )));
             }
         }
-        let path = Some(folder).filter(|folder| is_project(folder));
-        let path = path.or(PLAYGROUND_WORDS
-            .iter()
-            .any(|word| text.contains(word))
-            .then_some(file));
-        path.map(|path| Ok(new(path, Exercise::playground()?.into(), None, None)))
+        if is_project(folder) {
+            let mut project = new(folder, Exercise::playground()?.into(), None, None);
+            project.read(&Buffers::new());
+            if project.holds(file) {
+                return Ok(Some(project));
+            }
+        }
+        let is_toy = PLAYGROUND_WORDS.iter().any(|word| text.contains(word));
+        is_toy
+            .then(|| Ok(new(file, Exercise::playground()?.into(), None, None)))
             .transpose()
     }
 
+    /// A project's folder may have other shaders too.
     pub fn holds(&self, file: &Path) -> bool {
+        let is_used = |saved: &Sources| saved.work.file(&self.name_of(file)).is_some();
         file.starts_with(&self.path)
+            && (self.workspace.is_some()
+                || file == self.path
+                || self.saved.as_ref().is_none_or(is_used))
     }
 
     pub fn name_of(&self, file: &Path) -> String {

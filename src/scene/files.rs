@@ -29,7 +29,10 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads the file that a model in `folder` calls `name`.
 pub(super) fn read_near(folder: &Path, name: &str) -> Result<Vec<u8>> {
-    read(&find(&Path::new(".").join(folder), name).context("there is no such file")?)
+    read(
+        &find(&Path::new(".").join(folder), &name.replace('\\', "/"))
+            .context("there is no such file")?,
+    )
 }
 
 /// Exporters write paths of the author's machine, so ever shorter tails of the path are tried.

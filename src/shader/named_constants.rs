@@ -50,15 +50,37 @@ fn constant(line: &str) -> Option<(&str, String)> {
     if !is_whole || numbers.is_empty() || rest.iter().any(|token| token.is_word()) {
         return None;
     }
-    let is_int = numbers
+    let is_float = |text: &str| !text.starts_with("0x") && text.contains(['.', 'e', 'f']);
+    let written: Vec<_> = numbers
         .iter()
-        .all(|number| number.text.bytes().all(|digit| digit.is_ascii_digit()));
+        .map(|number| number.text.to_lowercase())
+        .collect();
     let ty = if is_vector {
         first
-    } else if is_int {
-        "int"
-    } else {
+    } else if written.iter().any(|text| is_float(text)) {
         "float"
+    } else if written.iter().any(|text| text.ends_with('u')) {
+        "uint"
+    } else {
+        "int"
     };
     Some((name, format!("const {ty} {name} = {};", body.trim())))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_constant_has_the_type_of_its_numbers() {
+        for (body, ty) in [
+            ("16", "int"),
+            ("0xEF", "int"),
+            ("4u", "uint"),
+            ("1E3", "float"),
+            ("(1 / 2.0)", "float"),
+            ("vec2(1)", "vec2"),
+        ] {
+            let declared = super::constant(&format!("#define N {body}")).unwrap().1;
+            assert_eq!(declared, format!("const {ty} N = {body};"));
+        }
+    }
 }

@@ -10,7 +10,7 @@ use crate::shader::lexer::{closing, text_at, tokens};
 use crate::shader::{CheckedStage, Edits, Submission, with_named_constants};
 
 /// Whatever does not compile that way is read as it is.
-pub fn read_stages(
+pub fn read_with_named_constants(
     exercise: &Exercise,
     pass: usize,
     submission: &Submission,

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::checkpoints::Reference;
-use super::constants::read_stages;
+use super::constants::read_with_named_constants;
 use super::diagnosis::Diagnosis;
 use super::outputs::{Output, outputs};
 use super::reading::{answer, own_answer};
@@ -15,7 +15,7 @@ use crate::course::Exercise;
 use crate::evaluate::{Bound, Chunk, Operation, Patches, Run, Scene, VariableKind};
 use crate::shader::Submission;
 
-/// Nodes are those of the work as [`read_stages`] has it.
+/// Nodes are those of the work as [`read_with_named_constants`] has it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Correction {
     /// The index of the first pass that runs these files.
@@ -111,7 +111,7 @@ impl Corrector {
             work: Rc::new(answer(
                 exercise,
                 scene,
-                read_stages(exercise, scene.pass, work)?,
+                read_with_named_constants(exercise, scene.pass, work)?,
             )?),
             sites: Reference::sites(&solution),
             outputs: outputs(exercise, &solution),

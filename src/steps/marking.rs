@@ -85,7 +85,7 @@ impl Task {
         views: &[Pixels],
         mut is_starters_picture: bool,
     ) -> Result<Assessment> {
-        let work = Rc::new(self.answer(constants::read_stages(
+        let work = Rc::new(self.answer(constants::read_with_named_constants(
             &self.exercise,
             self.scene.pass,
             submission,

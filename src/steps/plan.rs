@@ -182,6 +182,10 @@ fn by_default(solution: &Reference, is_given: &[bool]) -> Vec<(String, f64, Vec<
         }
         chosen.extend(next);
     }
+    // A pass that the starter has right can still be broken, and that fault needs a step.
+    if chosen.is_empty() {
+        chosen.extend((0..checkpoints.len()).filter(|at| checkpoints[*at].is_output()));
+    }
     chosen.sort_unstable();
     let step = |at: usize| {
         // A step weighs more the more values lead to it alone.

@@ -27,7 +27,7 @@ pub(super) fn own_answer(
     let mut own = answer(
         exercise,
         scene,
-        constants::read_stages(exercise, scene.pass, files)?,
+        constants::read_with_named_constants(exercise, scene.pass, files)?,
     )?;
     own.free = free::sites(exercise, &own);
     if exercise.estimate.is_some() {

@@ -50,7 +50,7 @@ pub enum ExerciseEvent {
         revision: u64,
         findings: Vec<Finding>,
     },
-    Drawn(Picture),
+    Drawn(Box<Picture>),
     /// The shader passed its trial, and fails under this camera or these values.
     Undrawn(Failure),
     /// The user's model is refused, or draws with warnings.

@@ -16,7 +16,14 @@ pub const HELP: [(&str, &str); 22] = [
     ("click", "pin a pixel and see its values, or let it go"),
     ("G", "go to the pixel that shows the fault best"),
     ("C", "your code, or the lesson"),
-    ("Ctrl S, Ctrl Z", "save; undo"),
+    (
+        if cfg!(target_os = "macos") {
+            "Cmd S, Cmd Z"
+        } else {
+            "Ctrl S, Ctrl Z"
+        },
+        "save; undo",
+    ),
     ("W A S D, R F", "move; rise and sink"),
     ("arrows, Q E", "look; roll"),
     ("P, F4", "play or pause the time"),
@@ -24,7 +31,14 @@ pub const HELP: [(&str, &str); 22] = [
     ("H", "a hint for the step to mend, then general ones"),
     ("O", "open your editor at the first finding"),
     ("F2, F3", "show or hide the course; the lesson"),
-    ("Ctrl + and Ctrl -", "larger and smaller text"),
+    (
+        if cfg!(target_os = "macos") {
+            "Cmd + and Cmd -"
+        } else {
+            "Ctrl + and Ctrl -"
+        },
+        "larger and smaller text",
+    ),
     ("drop a file", "try an OBJ, glTF or GLB model"),
     ("F12", "save a screenshot"),
     ("F1", "show or hide these keys"),

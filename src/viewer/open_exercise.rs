@@ -340,9 +340,13 @@ impl OpenExercise {
         names
     }
 
-    /// Where a file that findings name is on disk.
+    /// Where a file that findings name is on disk. An export's tabs are nowhere.
     pub fn path_of(&self, name: &str) -> Option<PathBuf> {
-        let paths = self.work.paths().iter();
+        let paths = self
+            .work
+            .paths()
+            .iter()
+            .filter(|path| !crate::workspace::is_export(path));
         let beside = paths.map(|path| folder_of(path).join(name));
         beside.into_iter().find(|path| path.is_file())
     }

@@ -60,10 +60,13 @@ impl Document {
 
     /// Takes in a save from elsewhere, unless that would replace unsaved text.
     pub fn refresh(&mut self) {
-        let Ok(bytes) = std::fs::read(&self.path) else {
-            return;
-        };
-        let stored = decode(&bytes);
+        if let Ok(bytes) = std::fs::read(&self.path) {
+            self.take_in(&bytes);
+        }
+    }
+
+    fn take_in(&mut self, bytes: &[u8]) {
+        let stored = decode(bytes);
         if !self.is_unsaved() || stored == self.text {
             (self.text, self.base) = (stored.clone(), stored.clone());
             // At worst, a draft that says nothing new stays.
@@ -102,16 +105,21 @@ impl Document {
     }
 
     pub fn save(&mut self) -> Result<()> {
-        self.refresh();
+        // A file that cannot be read just now may hold newer text.
+        let old = match std::fs::read(&self.path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => None,
+            read => Some(read.with_context(|| format!("cannot read {}", self.path.display()))?),
+        };
+        old.iter().for_each(|bytes| self.take_in(bytes));
         ensure!(
             self.conflict.is_none(),
             "{} has changed on disk; choose which text to keep",
             self.path.display()
         );
-        if !self.is_unsaved() && self.path.exists() {
+        if !self.is_unsaved() && old.is_some() {
             return Ok(());
         }
-        let old = std::fs::read(&self.path).unwrap_or_default();
+        let old = old.unwrap_or_default();
         let ending = if old.windows(2).any(|pair| pair == b"\r\n") {
             "\r\n"
         } else {

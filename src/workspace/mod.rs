@@ -22,7 +22,7 @@ pub use hints::Hint;
 pub use loose::{read_beside, read_files, read_limited};
 pub use pin::Pin;
 pub use progress::Progress;
-pub use project::{is_channel, is_project};
+pub use project::{is_channel, is_export, is_project};
 pub use sources::{Sources, folder_of};
 pub use watcher::Watcher;
 

@@ -100,3 +100,34 @@ fn a_workspace_moves_with_its_pack() {
     sandbox.write("there/work/toon/toon.frag", sandbox.read("toon.frag"));
     sandbox.run_in("there/work", "check toon").exits(0);
 }
+
+#[test]
+fn no_answer_reaches_students_through_an_include_or_another_exercise() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "tone.glsl",
+        "vec4 tone(float x) { return vec4(sin(x * 0.0731), 0.2, 0.3, 1.0); }\n",
+    );
+    sandbox.write("a.frag", "#version 330\n#include \"tone.glsl\"\nout vec4 color;\nvoid main() { color = tone(gl_FragCoord.x); }\n");
+    sandbox.run("new a --course course --from a.frag").exits(0);
+    assert!(
+        !sandbox
+            .read("course/a/starter/tone.glsl")
+            .contains("0.0731")
+    );
+
+    sandbox.write(
+        "course/b/solution/given.vert",
+        sandbox.read("course/a/given.vert"),
+    );
+    let manifest = edited(
+        &sandbox.read("course/a/exercise.toml"),
+        "\"given.vert\"",
+        "\"b/solution/given.vert\"",
+    );
+    sandbox.write("course/a/exercise.toml", manifest);
+    sandbox
+        .run("pack --course course --out pack")
+        .exits(2)
+        .says("gives students b/solution/given.vert");
+}

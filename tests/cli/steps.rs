@@ -214,3 +214,16 @@ fn work_that_takes_another_way_is_an_attempt_though_nothing_in_it_is_right() {
         assert!(points(&verdict) >= 3.5, "{verdict:#}");
     }
 }
+
+#[test]
+fn work_that_calls_refract_is_marked_by_steps() {
+    let verdict = check_light(edited(
+        LIGHT,
+        "0.1 + diffuse",
+        "0.1 + 0.3 * refract(vec3(diffuse), vec3(0.0, 1.0, 0.0), 0.9) + diffuse",
+    ));
+    assert!(
+        points(&verdict) > 5.0 && !states(&verdict).is_empty(),
+        "{verdict:#}"
+    );
+}

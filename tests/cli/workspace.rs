@@ -129,3 +129,9 @@ fn a_workspace_of_format_1_opens() {
     sandbox.write("shadergym.toml", "format = 2\n");
     sandbox.run("list").exits(2).says("later shadergym");
 }
+
+#[test]
+fn a_path_through_the_folder_above_names_its_own_exercise() {
+    let run = workspace().run_in("work/silhouette", "check ../light-falloff --json");
+    assert_eq!(run.json()["exercise"], "light-falloff");
+}

@@ -69,8 +69,25 @@ pub fn adopt(name: &str, paths: &[PathBuf]) -> Result<Draft> {
             .vertex
             .map(|text| ("given.vert".to_owned(), text.into())),
     );
+    let read = |name: &str| {
+        Some(
+            includes
+                .iter()
+                .find(|file| file.name == name)?
+                .bytes
+                .clone(),
+        )
+    };
+    let earlier: Vec<_> = files.iter().filter(|file| file.name != last.name).collect();
+    let needed = SourceFile::all_included(earlier.iter().copied(), &read);
     for file in files.iter().chain(&includes) {
-        let start = if file.name == last.name {
+        // What only the fragment stage includes is a part of its answer.
+        let start = if earlier
+            .iter()
+            .copied()
+            .chain(&needed)
+            .all(|other| other.name != file.name)
+        {
             starter::hollowed(file, last).into()
         } else {
             file.bytes.clone()

@@ -16,7 +16,16 @@ pub fn gather(
 ) -> (Submission, bool) {
     let used = RefCell::new(Vec::new());
     let read = |path: &str| {
-        let found: Vec<_> = files.iter().filter(|file| answers_to(file, path)).collect();
+        let mut found: Vec<_> = files
+            .iter()
+            .filter(|file| answers_to(file, path, str::eq))
+            .collect();
+        // On the student's own Windows or macOS, letter case did not count.
+        if found.is_empty() {
+            found.extend(files.iter().filter(|file| {
+                answers_to(file, path, |a, b| a.to_lowercase() == b.to_lowercase())
+            }));
+        }
         let file = *latest(&found).0.first()?;
         used.borrow_mut().push((path.to_owned(), file));
         // The compiler then names the limit, if the `#include` is reached.
@@ -32,10 +41,11 @@ pub fn gather(
     let used = used.into_inner();
     let renamed = used.iter().filter(|(path, file)| *path != file.source.name);
     notes.extend(renamed.map(|(path, file)| {
-        format!(
-            "`{}` was included as `{path}`, whose latest upload it is",
-            file.source.name
-        )
+        let name = &file.source.name;
+        match name.to_lowercase() == path.to_lowercase() {
+            true => format!("`{name}` was included as `{path}`"),
+            false => format!("`{name}` was included as `{path}`, whose latest upload it is"),
+        }
     }));
     let late = (chosen.values().chain(used.iter().map(|(_, file)| file))).any(|f| f.upload.late);
     drop_common_folders(&mut submission);
@@ -43,10 +53,11 @@ pub fn gather(
 }
 
 /// Canvas renames a file that is uploaded again, and the `#include` lines keep the old name.
-fn answers_to(file: &File, path: &str) -> bool {
+fn answers_to(file: &File, path: &str, is_same: fn(&str, &str) -> bool) -> bool {
     let name = &file.source.name;
-    let renamed = || file.upload.number > 0 && base(name) == name && original(name).0 == path;
-    name == path || renamed()
+    let renamed =
+        || file.upload.number > 0 && base(name) == name && is_same(&original(name).0, path);
+    is_same(name, path) || renamed()
 }
 
 /// The same files are then the same submission, whatever folder or zip they came in.

@@ -1,5 +1,7 @@
 //! What a file's name says: whether it is litter, what it may hold, and which copy it is.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::shader::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,13 +111,19 @@ pub fn copy_numbers(path: &str) -> Vec<u32> {
 
 /// Letters and digits in lower case, so that `Light_Falloff` is `light-falloff`.
 pub fn folded(text: &str) -> String {
-    let kept = text.chars().filter(|c| c.is_alphanumeric());
+    // macOS writes an accent apart from its letter.
+    let kept = text.nfc().filter(|c| c.is_alphanumeric());
     kept.flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_accent_is_the_same_on_its_letter_and_after_it() {
+        assert_eq!(folded("Jose\u{301}"), folded("jos\u{e9}"));
+    }
 
     #[test]
     fn resubmissions_have_their_first_name() {

@@ -11,7 +11,7 @@ use crate::course::Exercise;
 use crate::evaluate::{Bound, Pass, Visibility};
 use crate::grade::{FrameSpec, Grader};
 use crate::shader::{CheckedStage, SourceFile, Stage, Submission};
-use crate::steps::{Correction, Corrector, read_stages};
+use crate::steps::{Correction, Corrector, read_with_named_constants};
 use crate::verdict::WorkResult;
 use listing::Listing;
 use recording::{Recording, differ, record};
@@ -130,7 +130,7 @@ impl ReadyPass {
         grader.start_clock(exercise);
         // This tells a student's error as theirs.
         crate::render::read_stages(exercise, pass, work, "")?;
-        let stages = read_stages(exercise, pass, work)?;
+        let stages = read_with_named_constants(exercise, pass, work)?;
         grader.stop_clock();
         let joined = Pass::new(exercise, &stages)
             .map_err(|what| anyhow!("the debugger cannot follow this shader, which uses {what}"))?;

@@ -57,8 +57,8 @@ fn add_pass(
     let written = exercise.solution()?;
     let (solution, stages) = read(with_named_constants(&written)).or_else(|_| read(written))?;
     // Where the evaluator cannot run the solution, or a fit may make up for an edit, the driver judges every mutant.
-    let screen = grader
-        .screen(exercise, pass)
+    let filter = grader
+        .mutant_filter(exercise, pass)
         .ok()
         .filter(|_| exercise.free.is_empty());
     for (place, checked) in stages.iter().enumerate() {
@@ -78,9 +78,9 @@ fn add_pass(
             };
             let mut mutated = stages.clone();
             mutated[place] = compiled;
-            if !screen
+            if !filter
                 .as_ref()
-                .is_some_and(|screen| screen.is_plainly_wrong(mutated))
+                .is_some_and(|filter| filter.is_plainly_wrong(mutated))
             {
                 mutants
                     .undecided

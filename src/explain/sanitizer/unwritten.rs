@@ -249,7 +249,11 @@ impl<'p> Unwritten<'p> {
                     .checked
                     .text
                     .split('\n')
-                    .position(|line| line.contains("main"))
+                    .position(|line| {
+                        crate::shader::lexer::tokens(line)
+                            .iter()
+                            .any(|token| token.text == "main")
+                    })
                     .map_or(0, |at| at as u32 + 1)
             };
             let has_line = variable.line > 0

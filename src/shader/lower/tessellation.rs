@@ -55,6 +55,7 @@ pub(super) fn around_control(glsl: &str, mut added: Additions, captured: Option<
         before,
         after,
     } = added;
+    let body = body.replace("return;", &format!("{{\n{after}return;\n}}"));
     format!("{head}{functions}{tail}void main() {{\n{before}{body}{after}}}\n")
 }
 

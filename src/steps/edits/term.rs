@@ -314,7 +314,14 @@ fn result_of(function: Function, operands: &[Made]) -> Option<(u32, Shape)> {
         {
             (len, shape)
         }
-        Function::Refract if operands[1].cells.len == len => (len, shape),
+        Function::Refract
+            if operands
+                .iter()
+                .map(|operand| operand.cells.len)
+                .eq([len, len, 1]) =>
+        {
+            (len, shape)
+        }
         Function::Inverse if matches!(shape, Shape::Matrix { .. }) => (len, shape),
         Function::Any | Function::All | Function::Determinant | Function::Index => {
             (1, Shape::FLOAT)

@@ -133,7 +133,7 @@ impl RenderLoop {
                 [width, _] if size == whole || 3 * width < 2 * size[0] => Finish::Draft,
                 _ => Finish::Reduced,
             };
-            sender.tell(ExerciseEvent::Drawn(picture.clone()));
+            sender.tell(ExerciseEvent::Drawn(picture.clone().into()));
             if request.moving
                 || picture.finish == Finish::Reduced
                 || self.job_arrives(Duration::ZERO)
@@ -174,11 +174,11 @@ impl RenderLoop {
             };
             if size == whole {
                 let both = layers.picture(&mut self.renderer, &split, &request.spec)?;
-                sender.tell(ExerciseEvent::Drawn(Picture {
+                sender.tell(ExerciseEvent::Drawn(Box::new(Picture {
                     mine: both.mine,
                     reference: both.reference,
                     ..picture.clone()
-                }));
+                })));
             }
         }
         let Some(view) = request

@@ -75,13 +75,15 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
         .frame(theme::panel(12, 8))
         .show(ui, |ui| toolbar::modes(ui, bench));
     CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, bench));
-    if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::S)) {
+    if ui.input_mut(|input| input.consume_shortcut(&SAVE)) {
         bench.save();
     }
     if bench.panels.help {
         overlays::help(ui, &mut bench.panels.help);
     }
 }
+
+const SAVE: egui::KeyboardShortcut = egui::KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
 
 fn side(ui: &mut Ui, bench: &mut Workbench) {
     ui.horizontal(|ui| {

@@ -92,7 +92,7 @@ impl Workbench<'_> {
                 open.reference = Reference::Absent;
                 self.say(Err(error.context("there is no reference")));
             }
-            ExerciseEvent::Drawn(picture) => open.drawn(picture),
+            ExerciseEvent::Drawn(picture) => open.drawn(*picture),
             ExerciseEvent::Undrawn(failure) if open.is_current() => open.failure = Some(failure),
             ExerciseEvent::Undrawn(_) => {}
             ExerciseEvent::Model(path, Err(error)) => {

@@ -39,7 +39,7 @@ struct RenderPass {
     outputs: Option<Vec<Value>>,
 }
 
-pub(super) fn is_export(path: &Path) -> bool {
+pub fn is_export(path: &Path) -> bool {
     extension(path) == "json"
 }
 

@@ -14,6 +14,7 @@ use crate::course::{Exercise, Input, PassKind, Setting, WiredPass, Wiring};
 use crate::shader::{Slot, SourceFile, Stage, Submission};
 use crate::verdict::limits::PROJECT_PASSES;
 use crate::verdict::listed;
+pub use export::is_export;
 
 pub(super) struct Project {
     pub wiring: Wiring,

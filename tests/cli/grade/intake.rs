@@ -403,3 +403,20 @@ fn files_that_several_exercises_name_alike_find_their_own() {
         );
     }
 }
+
+#[test]
+fn an_include_is_found_in_another_letter_case_unless_one_matches_exactly() {
+    let sandbox = Sandbox::new();
+    let including = "#include \"All.glsl\"";
+    let class = zipped(&[
+        ("one/light.frag", including),
+        ("one/all.glsl", LIGHT),
+        ("two/light.frag", including),
+        ("two/All.glsl", LIGHT),
+        ("two/all.glsl", BROKEN),
+    ]);
+    sandbox.write("class.zip", class);
+    let results = grade(&sandbox, "class.zip");
+    assert_eq!(results.verdicts(), ["one pass", "two pass"]);
+    results.assert_note("one", "`all.glsl` was included as `All.glsl`");
+}

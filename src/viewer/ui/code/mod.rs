@@ -190,7 +190,12 @@ fn file_tabs(ui: &mut Ui, bench: &mut Workbench, values: Option<&PixelValues>) {
                 bench.panels.page.code.file.clone_from(name);
             }
         }
-        if has_unsaved && ui.button("Save").on_hover_text("Ctrl+S").clicked() {
+        if has_unsaved
+            && ui
+                .button("Save")
+                .on_hover_text(ui.ctx().format_shortcut(&super::SAVE))
+                .clicked()
+        {
             bench.save();
         }
     });

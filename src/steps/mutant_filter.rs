@@ -16,15 +16,15 @@ const PLAIN_DIFFERENCE: f32 = 3.0 / 255.0;
 const LEAST_LANES: usize = 12;
 const THRESHOLDS: f64 = 20.0;
 
-pub struct Screen {
+pub struct MutantFilter {
     task: Rc<Task>,
     chunks: Vec<Chunk>,
     /// The solution and its right variants.
     right: Vec<Trace>,
 }
 
-impl Screen {
-    pub fn new(task: Rc<Task>, views: &[Pixels]) -> Result<Screen> {
+impl MutantFilter {
+    pub fn new(task: Rc<Task>, views: &[Pixels]) -> Result<MutantFilter> {
         let chunks = task.sample(&task.solution, views, false)?.chunks;
         let variants = task
             .exercise
@@ -35,7 +35,7 @@ impl Screen {
             .chain(variants)
             .map(|answer| Trace::new(&answer, &chunks))
             .collect();
-        Ok(Screen {
+        Ok(MutantFilter {
             task,
             chunks,
             right,
