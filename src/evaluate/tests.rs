@@ -62,7 +62,8 @@ fn disagreement(
             std::array::from_fn::<_, LANES, _>(|lane| quad[lane % 4]),
         );
         assert!(bound.run(&mut run, 0..last + 1, &[], MOST_WORK, None));
-        let color = &run.machines[last].value(&program.nodes[program.results[0]], false)[..3];
+        let output = run.machines[last].value(&program.nodes[program.results[0]], false);
+        let color = &output[..output.len().min(3)];
         if run.machines[last].discarded >> lane & 1 == 0
             && color.iter().all(|channel| channel[lane].is_finite())
         {

@@ -111,6 +111,13 @@ impl Repair {
         let cost = |edit: &Edit| {
             edit.cost + SETTLED_COST * i32::from(settled.contains(&(edit.site.stage, edit.line)))
         };
+        // A later error can cancel an earlier one. The edit at the slip spoils no value that was right.
+        let cost_of = |mend: &Mend| {
+            let is_spoilt = |at: usize| {
+                before.is_met[at] && !mend.standing.is_met[at] && reference.checkpoints[at].varies
+            };
+            cost(&mend.edit) + SETTLED_COST * i32::from((0..before.is_met.len()).any(is_spoilt))
+        };
         let rank = |mend: &Mend| {
             let closeness = match mend.gained.is_empty() {
                 true => mend.standing.closeness as i32,
@@ -119,7 +126,7 @@ impl Repair {
                         * i32::from(reference.outputs_are_met(&mend.standing))
                 }
             };
-            (mend.gained.len(), closeness, -cost(&mend.edit))
+            (mend.gained.len(), closeness, -cost_of(mend))
         };
         let mut fitted = None;
         let mut listed = self.edits.iter().peekable();
@@ -139,7 +146,7 @@ impl Repair {
                 .filter(|best| !best.gained.is_empty())
                 .is_some_and(|best| {
                     edit.cost
-                        > cost(&best.edit)
+                        > cost_of(best)
                             + if reference.outputs_are_met(&best.standing) {
                                 0
                             } else {

@@ -108,7 +108,7 @@ fn no_answer_reaches_students_through_an_include_or_another_exercise() {
         "tone.glsl",
         "vec4 tone(float x) { return vec4(sin(x * 0.0731), 0.2, 0.3, 1.0); }\n",
     );
-    sandbox.write("a.frag", "#version 330\n#include \"tone.glsl\"\nout vec4 color;\nvoid main() { color = tone(gl_FragCoord.x); }\n");
+    sandbox.write("a.frag", "#version 330\n#include \"tone.glsl\"\nin vec3 normal;\nout vec4 color;\nvoid main() { color = tone(normal.x); }\n");
     sandbox.run("new a --course course --from a.frag").exits(0);
     assert!(
         !sandbox

@@ -6,13 +6,18 @@ use serde_json::Value;
 use crate::support::{Sandbox, edited, repository};
 
 fn format_1() -> Sandbox {
-    let (sandbox, root) = (Sandbox::new(), repository("tests/released/format-1"));
+    let sandbox = Sandbox::new();
+    copy_into(&sandbox, "format-1");
+    sandbox
+}
+
+fn copy_into(sandbox: &Sandbox, format: &str) {
+    let root = repository("tests/released").join(format);
     let entries = walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap);
     for file in entries.filter(|entry| entry.file_type().is_file()) {
         let name = file.path().strip_prefix(&root).unwrap().to_str().unwrap();
         sandbox.write(name, std::fs::read(file.path()).unwrap());
     }
-    sandbox
 }
 
 #[test]
@@ -88,4 +93,13 @@ fn a_pack_is_replaced_whole() {
         !sandbox.path("pack/half-lambert").exists() && !run.err.contains("also holds"),
         "{run:?}"
     );
+}
+
+#[test]
+fn a_pack_of_format_2_still_grades_and_names_mistakes() {
+    let sandbox = format_1();
+    std::fs::remove_dir_all(sandbox.path("pack")).unwrap();
+    copy_into(&sandbox, "format-2");
+    sandbox.run("audit --course course --pack pack").exits(0);
+    sandbox.run("pack --course course --out pack").exits(0);
 }

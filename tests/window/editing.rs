@@ -6,11 +6,11 @@ use crate::desk::{Desk, eventually, middle};
 use crate::support::Sandbox;
 use crate::work::*;
 
-/// Types at the top of the file.
+/// Types at the end of the file.
 fn type_in(desk: &Desk, text: &str) {
     desk.keys("c");
     desk.click_at(middle(desk.sees("#version").1));
-    desk.keys("ctrl+Home End");
+    desk.keys("ctrl+End");
     desk.xdotool(&format!("type '{text}'"));
     desk.sees(text);
     desk.sees("light.frag •");
