@@ -79,10 +79,26 @@ fn disagreement(
 }
 
 #[test]
-fn it_agrees_with_the_driver_on_every_answer_in_the_course() {
+fn it_agrees_with_the_driver_on_every_answer_to_the_odd_exercises() {
+    agrees_on_every_other_exercise(0);
+}
+
+#[test]
+fn it_agrees_with_the_driver_on_every_answer_to_the_even_exercises() {
+    agrees_on_every_other_exercise(1);
+}
+
+fn agrees_on_every_other_exercise(first: usize) {
     let context = Headless::new().unwrap();
     let (mut renderer, mut faults) = (Renderer::new(&context.gl).unwrap(), Vec::new());
-    for exercise in Course::open(None).unwrap().exercises().unwrap() {
+    for exercise in Course::open(None)
+        .unwrap()
+        .exercises()
+        .unwrap()
+        .into_iter()
+        .skip(first)
+        .step_by(2)
+    {
         let (exercise, resources) = (small(&exercise), Rc::default());
         let mut answers = exercise.rewrites().unwrap();
         answers.push(("solution".to_owned(), exercise.solution().unwrap()));

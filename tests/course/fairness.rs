@@ -60,9 +60,24 @@ fn the_audit_of_the_quicker_techniques_passes_under_three_seeds() {
         .says("2 of 2");
 }
 
-/// scripts/prove runs twenty seeds, which takes hours in software.
+/// Their audits take longer than those of all the others together, and are left to scripts/prove.
+/// Other tests grade their rewrites, hold their solutions to the oracles, and draw their mistakes.
+const SLOW: [&str; 8] = [
+    "bump-mapping",
+    "horizon-ssao",
+    "reaction-diffusion",
+    "relief-mapping",
+    "screen-space-reflections",
+    "self-shadow",
+    "soft-shadows",
+    "volume-clouds",
+];
+
 fn audit_every_other_exercise(first: usize) {
-    let half: Vec<_> = names().into_iter().skip(first).step_by(2).collect();
+    let quick = names()
+        .into_iter()
+        .filter(|name| !SLOW.contains(&name.as_str()));
+    let half: Vec<_> = quick.skip(first).step_by(2).collect();
     let audits = Sandbox::new()
         .run(&format!("audit --seeds 1 --json {}", half.join(" ")))
         .exits(0)
