@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Bound, Chunk, LANES, Pass, Resources, Scene, Visibility};
 use crate::course::{Course, Exercise, PLAYGROUND};
 use crate::gl::Headless;
-use crate::render::{Pipeline, Renderer, read_stages};
+use crate::render::{History, Pipeline, Renderer, pixel_in, read_stages};
 use crate::shader::{SourceFile, Stage, Submission};
 
 const SIDE: u32 = 48;
@@ -27,10 +27,11 @@ fn disagreement(
 ) -> f64 {
     let setups = &exercise.setups(1)[..1];
     let (_, pipeline) = Pipeline::build(&renderer.gl, exercise, work).unwrap();
-    let targets = renderer
-        .draw(exercise, &pipeline, &setups[0], [SIDE; 2])
+    let mut history = History::default();
+    renderer
+        .draw_within_budget(&mut history, exercise, &pipeline, &setups[0], [SIDE; 2])
         .unwrap();
-    let drawn = targets[exercise.last_student_pass()].read(0);
+    let drawn = history.latest[exercise.last_student_pass()].read(0);
     let scene = Scene::new(
         renderer,
         exercise,
@@ -54,7 +55,8 @@ fn disagreement(
     );
     let (mut compared, mut differing) = (0, 0);
     for index in (0..SIDE * SIDE).step_by(7) {
-        let Some((quad, lane)) = seen.quad(0, [index % SIDE, index / SIDE]) else {
+        let pixel = [index % SIDE, index / SIDE];
+        let Some((quad, lane)) = seen.quad(0, pixel) else {
             continue;
         };
         bound.reuse(
@@ -67,7 +69,10 @@ fn disagreement(
         if run.machines[last].discarded >> lane & 1 == 0
             && color.iter().all(|channel| channel[lane].is_finite())
         {
-            let mut pairs = color.iter().zip(drawn.values[index as usize]);
+            let [x, y] = pixel_in(drawn.size, pixel, [SIDE; 2]);
+            let mut pairs = color
+                .iter()
+                .zip(drawn.values[(y * drawn.size[0] + x) as usize]);
             let is_off = pairs.any(|(ours, theirs)| {
                 (ours[lane] - theirs).abs() > 3.0 / 255.0 * theirs.abs().max(1.0)
             });

@@ -19,27 +19,34 @@ fn the_readmes_commands_run() {
         }
     }
     let readme = repository_text("README.md");
+    let blocks = |language: &str| -> Vec<_> {
+        (readme.split(&format!("```{language}\n")).skip(1))
+            .map(|rest| rest.split("```").next().unwrap())
+            .collect()
+    };
+    let (command, shown) = blocks("console")[0].split_once('\n').unwrap();
+    let printed = sandbox.run(command.strip_prefix("$ shadergym ").unwrap());
+    let printed = printed.exits(1).out;
+    for line in shown.lines() {
+        assert!(printed.contains(line), "`{line}` is not in:\n{printed}");
+    }
+
     let mut commands = 0;
     let mut folder = std::path::PathBuf::new();
-    for block in readme.split("```sh\n").skip(1) {
-        for line in block.split("```").next().unwrap().lines() {
-            let (command, comment) = line.split_once(" # ").unwrap_or((line, ""));
-            match command
-                .trim()
-                .split_once(' ')
-                .unwrap_or((command.trim(), ""))
-            {
-                ("cd", path) => folder.push(path),
-                ("shadergym" | "scripts/run", arguments) => {
-                    sandbox
-                        .run_in(folder.to_str().unwrap(), arguments)
-                        .exits(i32::from(comment.contains("fails")));
-                    commands += 1;
-                }
-                // These build the program or run this test, which scripts/check-install and CI do.
-                ("scripts/test" | "cargo", _) => {}
-                _ => panic!("nothing tests `{line}`"),
+    for line in blocks("sh").into_iter().flat_map(str::lines) {
+        let (command, comment) = line.split_once(" # ").unwrap_or((line, ""));
+        let command = command.trim();
+        match command.split_once(' ').unwrap_or((command, "")) {
+            ("cd", path) => folder.push(path),
+            ("shadergym" | "scripts/run", arguments) => {
+                sandbox
+                    .run_in(folder.to_str().unwrap(), arguments)
+                    .exits(i32::from(comment.contains("fails")));
+                commands += 1;
             }
+            // These build the program or run this test, which CI and the release workflow do.
+            ("scripts/test" | "scripts/wheel" | "pip", _) => {}
+            _ => panic!("nothing tests `{line}`"),
         }
     }
     assert!(commands >= 6);

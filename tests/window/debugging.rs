@@ -1,6 +1,6 @@
 //! Every line's values in the Code tab, and the first that is wrong.
 
-use crate::desk::{Desk, middle};
+use crate::desk::{Desk, is_still, middle};
 use crate::support::{Sandbox, edited};
 use crate::work::*;
 
@@ -8,10 +8,11 @@ use crate::work::*;
 fn a_click_gives_each_line_its_values_and_a_slider_walks_a_loop() {
     let code = "float count = 0.0;\nfor (int i = 0; i < 5; i++) {\ncount += 10.0;\n}";
     let (sandbox, desk) = open_on(&ending_with(code));
-    let size = desk.report()["picture"]["size"].clone();
+    let size = || desk.wait("a whole picture", is_still)["picture"]["size"].clone();
+    let before = size();
     desk.click_at(on_owl(&desk));
     desk.sees("Values at pixel");
-    assert_eq!(desk.report()["picture"]["size"], size);
+    assert_eq!(size(), before);
     assert!(
         sandbox
             .read(".shadergym/pin.json")
