@@ -9,6 +9,7 @@ use super::mistakes::Match;
 use super::{Answer, Choices, Compared, Frame, FrameSpec, Grader, Marked, ViewPixel};
 use crate::course::{Exercise, Role};
 use crate::fit::{Fit, Precision, SETTLED_LOSS, fit};
+use crate::shader::Submission;
 use crate::steps::Predictor;
 use crate::verdict::{Finding, FittedConstant, Kind};
 
@@ -327,9 +328,19 @@ impl Grader {
             )
         };
         let task = self.tasks.last(&mut self.answers, exercise, &specs)?;
+        let (pass, solution) = (task.scene.pass, exercise.solution()?);
+        let changes_earlier = |files: &Submission| {
+            let mut slots = files.slots.iter();
+            slots.any(|(slot, file)| slot.pass < pass && solution.slots.get(slot) != Some(file))
+        };
+        let scene = match exercise.variant(variants).ok().filter(changes_earlier) {
+            Some(files) => Some(self.scene(exercise, &files, pass, &specs)?.0),
+            None => None,
+        };
         let predictor = Predictor::new(
             &task,
             variants,
+            scene,
             &pixels.iter().map(number).collect::<Vec<_>>(),
         );
         Ok(predictor.map(|mut predictor| {

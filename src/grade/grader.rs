@@ -67,12 +67,15 @@ impl Grader {
         for spec in &specs {
             self.answers.reference(exercise, spec)?;
         }
-        match self.try_mark(exercise, submission, specs, detail, by_steps) {
-            Ok(marked) => Ok(marked),
-            Err(error) => {
-                Ok(unmarked(exercise, error.into_failure()?, self.answers.driver(), seed).into())
-            }
+        let failure = match self.try_mark(exercise, submission, specs, detail, by_steps) {
+            Ok(marked) => return Ok(marked),
+            Err(error) => error.into_failure()?,
+        };
+        let mut verdict = unmarked(exercise, failure, self.answers.driver(), seed);
+        if by_steps && detail != Detail::Outcome && exercise.pack_seed.is_none() {
+            self.credit_working_passes(exercise, submission, &mut verdict)?;
         }
+        Ok(verdict.into())
     }
 
     /// Marks frames that are already drawn. The verdict has a part for each.
@@ -139,7 +142,7 @@ impl Grader {
         (self.announce)(Phase::Course);
     }
 
-    fn try_mark(
+    pub(super) fn try_mark(
         &mut self,
         exercise: &Exercise,
         submission: &Submission,

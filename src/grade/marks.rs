@@ -11,10 +11,10 @@ use super::{
 use crate::course::Exercise;
 use crate::shader::Submission;
 use crate::verdict::{
-    Failure, Finding, Kind, Outcome, Part, StepResult, Verdict, count, round_points,
+    Failure, Finding, Kind, Outcome, Part, StepResult, StepState, Verdict, count, round_points,
 };
 
-/// A mark by steps is a whole number of this many parts of all the points.
+/// A mark with a step that is partly right is a whole number of this many parts of all the points.
 const FINEST: f64 = 200.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ impl Grader {
             })
         };
         let mut parts = views.iter().map(part).collect::<Result<Vec<_>>>()?;
-        deduct(&mut parts, credit.loss);
+        deduct(&mut parts, credit.loss, &credit.steps);
         let points = round_points(parts.iter().map(|part| part.points).sum());
         make_add_up(&mut credit.steps, points);
         let is_explained = credit
@@ -129,7 +129,7 @@ impl Grader {
 
 /// The views that fail bear the loss. One that passes loses only what they cannot bear, since a
 /// view in which a missing step does not show is no proof of that step.
-fn deduct(parts: &mut [Part], loss: Loss) {
+fn deduct(parts: &mut [Part], loss: Loss, steps: &[StepResult]) {
     let sum = |passed: bool| {
         parts
             .iter()
@@ -139,6 +139,9 @@ fn deduct(parts: &mut [Part], loss: Loss) {
     };
     let (failed, passed) = (sum(false), sum(true));
     let lost = match loss {
+        Loss::OfAll(share) if !steps.is_empty() && steps.iter().all(is_all_or_nothing) => {
+            share * (failed + passed)
+        }
         Loss::OfAll(share) => (share * FINEST).round() / FINEST * (failed + passed),
         Loss::OfFailed(share) => share * failed,
     };
@@ -165,11 +168,15 @@ fn deduct(parts: &mut [Part], loss: Loss) {
 fn make_add_up(steps: &mut [StepResult], points: f64) {
     let mut gap = points - steps.iter().map(|step| step.points).sum::<f64>();
     let mut faulty_first: Vec<_> = steps.iter_mut().rev().collect();
-    faulty_first.sort_by_key(|step| step.points == step.max_points);
+    faulty_first.sort_by_key(|step| (is_all_or_nothing(step), step.points == step.max_points));
     for step in faulty_first {
         let moved = round_points((step.points + gap).clamp(0.0, step.max_points));
         (gap, step.points) = (gap - (moved - step.points), moved);
     }
+}
+
+fn is_all_or_nothing(step: &StepResult) -> bool {
+    matches!(step.state, StepState::Right | StepState::Missing)
 }
 
 /// The verdict on work that drew nothing.

@@ -4,10 +4,11 @@
 
 use anyhow::{Context, Result};
 
-use super::{Answer, Compared, Frame, FrameSpec, Grader};
+use super::{Answer, Compared, Detail, Frame, FrameSpec, Grader};
 use crate::course::Exercise;
 use crate::shader::Submission;
 use crate::steps::Assessment;
+use crate::verdict::{Finding, Kind, Verdict, WorkResult, unless_failed};
 
 impl Grader {
     /// `views` are all the graded ones.
@@ -32,7 +33,8 @@ impl Grader {
         let specs: Vec<_> = views.iter().map(|view| view.spec.clone()).collect();
         let mut failed = Vec::new();
         for &pass in &passes {
-            let alone = self.compare_alone(exercise, work, pass, &specs)?;
+            let frames = self.draw_alone(exercise, work, pass, &specs)?;
+            let alone = self.compare_all(exercise, specs.iter().cloned().zip(frames).collect())?;
             failed.push(
                 alone
                     .iter()
@@ -86,27 +88,75 @@ impl Grader {
             .share)
     }
 
-    fn compare_alone(
+    /// Gives work that draws nothing what those of its passes earn that do compile and end.
+    pub(super) fn credit_working_passes(
+        &mut self,
+        exercise: &Exercise,
+        work: &Submission,
+        verdict: &mut Verdict,
+    ) -> Result<()> {
+        let mut begun = Vec::new();
+        for pass in exercise.student_passes() {
+            begun.extend((!self.is_as_in_starter(exercise, work, pass)?).then_some(pass));
+        }
+        if begun.len() < 2 {
+            return Ok(());
+        }
+        let (specs, mut working) = (FrameSpec::all(exercise, verdict.seed), Vec::new());
+        for &pass in &begun {
+            working.extend(
+                unless_failed(self.draw_alone(exercise, work, pass, &specs))?.map(|_| pass),
+            );
+        }
+        if working.is_empty() || working == begun {
+            return Ok(());
+        }
+        let rest = with_passes(exercise.starter()?, work, &working);
+        let marked = self.try_mark(exercise, &rest, specs.clone(), Detail::Marks, true);
+        let Some(mut earned) = unless_failed(marked)?.map(|marked| marked.verdict) else {
+            return Ok(());
+        };
+        let mut steps = earned.steps.iter_mut();
+        for (number, pass) in exercise.student_passes().enumerate() {
+            if steps.len() == 0 {
+                break;
+            }
+            let count = self
+                .tasks
+                .right(&mut self.answers, exercise, number, &specs)?
+                .steps
+                .len();
+            for step in steps.by_ref().take(count) {
+                if begun.contains(&pass) && !working.contains(&pass) {
+                    step.note = Some("its pass cannot be drawn".to_owned());
+                }
+            }
+        }
+        for (part, other) in verdict.parts.iter_mut().zip(&earned.parts) {
+            part.points = other.points;
+        }
+        let is_about_work =
+            |finding: &Finding| finding.line.is_some() || finding.kind == Kind::Unsure;
+        verdict
+            .findings
+            .extend(earned.findings.into_iter().filter(is_about_work));
+        (verdict.points, verdict.steps, verdict.review) =
+            (earned.points, earned.steps, earned.review);
+        Ok(())
+    }
+
+    fn draw_alone(
         &mut self,
         exercise: &Exercise,
         work: &Submission,
         pass: usize,
         specs: &[FrameSpec],
-    ) -> Result<Vec<Compared>> {
-        let mut mixed = exercise.solution()?;
-        mixed.slots.retain(|slot, _| slot.pass != pass);
-        mixed.slots.extend(
-            work.slots
-                .iter()
-                .filter(|(slot, _)| slot.pass == pass)
-                .map(|(slot, file)| (*slot, file.clone())),
-        );
-        mixed.includes.splice(0..0, work.includes.iter().cloned());
+    ) -> WorkResult<Vec<Frame>> {
         let drawn = self
-            .build(exercise, &mixed)
+            .build(exercise, &with_passes(exercise.solution()?, work, &[pass]))
             .and_then(|(_, pipeline)| self.answers.draw_with(exercise, &pipeline, specs));
         self.stop_clock();
-        self.compare_all(exercise, specs.iter().cloned().zip(drawn?).collect())
+        drawn
     }
 
     fn is_as_in_starter(
@@ -124,4 +174,18 @@ impl Grader {
                 .is_some_and(|given| given.text() == file.text())
         }))
     }
+}
+
+/// One of the course's answers, with the work's files for these passes.
+fn with_passes(mut answer: Submission, work: &Submission, passes: &[usize]) -> Submission {
+    answer.slots.retain(|slot, _| !passes.contains(&slot.pass));
+    let own = work
+        .slots
+        .iter()
+        .filter(|(slot, _)| passes.contains(&slot.pass));
+    answer
+        .slots
+        .extend(own.map(|(slot, file)| (*slot, file.clone())));
+    answer.includes.splice(0..0, work.includes.iter().cloned());
+    answer
 }

@@ -4,7 +4,7 @@ use super::checkpoints::{Goal, Reference, Standing};
 use super::diagnosis::{Diagnosis, Fault};
 use super::matching::{Expected, candidates};
 use super::trace::{Site, Trace};
-use crate::evaluate::{Function, LANES, Lanes, Node, Operation};
+use crate::evaluate::Lanes;
 
 /// Of the work's values, for one checkpoint.
 const MOST_TRIED: usize = 60;
@@ -12,54 +12,6 @@ const MOST_TRIED: usize = 60;
 const WORK_PER_CHECKPOINT: u64 = 300_000;
 
 impl Diagnosis<'_> {
-    /// Takes each step that the work does not attempt out of the solution too. False if there is none.
-    pub fn leave_out_missing_steps(&mut self) -> bool {
-        let (before, own) = (self.carried.len(), Reference::new(self.work.clone(), &[]));
-        let missing = self
-            .attempts()
-            .into_iter()
-            .zip(&self.task.steps)
-            .filter(|(attempt, _)| attempt.is_none());
-        for key in missing.flat_map(|(_, step)| &step.keys) {
-            let Some(checkpoint) = self
-                .reference
-                .find(key)
-                .map(|at| &self.reference.checkpoints[at])
-            else {
-                continue;
-            };
-            let Goal::Value(expected) = &checkpoint.goal else {
-                continue;
-            };
-            // The starter's stand-in for the value may still be there, under the same name.
-            let kept = own
-                .find(key)
-                .map(|at| own.checkpoints[at].sites[0])
-                .filter(|site| self.work.answer.node(*site).result.len as usize == expected.len);
-            let neutral = || {
-                Some(vec![
-                    vec![
-                        [self.neutral(checkpoint.sites[0])?; LANES];
-                        expected.len
-                    ];
-                    self.chunks.len()
-                ])
-            };
-            let values = kept
-                .map(|site| self.work.values(site, expected.len))
-                .or_else(neutral);
-            if self.carried.iter().all(|(carried, _)| carried != key) {
-                self.carried
-                    .extend(values.map(|values| (key.clone(), values)));
-            }
-        }
-        let has_more = self.carried.len() > before;
-        if has_more {
-            self.reference = self.with_carried(self.reference.trace.clone());
-        }
-        has_more
-    }
-
     /// Finds the work's own version of the first open checkpoint for which that explains a later one.
     pub fn carry_forward(&mut self) -> bool {
         let own = candidates(&self.reference.trace.answer);
@@ -84,6 +36,7 @@ impl Diagnosis<'_> {
         let (step, key) = (self.step_of(at), self.reference.checkpoints[at].key.clone());
         self.pairs.push((site, key.clone()));
         self.carried.retain(|(carried, _)| *carried != key);
+        self.guessed.retain(|guessed| *guessed != key);
         self.carried.push((
             key,
             self.work.values(
@@ -181,8 +134,11 @@ impl Diagnosis<'_> {
         }
         let is_new = |site: &Site| {
             let value = Expected::of(&self.work, *site);
-            let is_given = given
-                .is_some_and(|given| Expected::of(&self.work, given).is_met_by(&self.work, *site));
+            // Either may be the start of the other, as a texel's colour is of the texel.
+            let is_given = given.is_some_and(|given| {
+                Expected::of(&self.work, given).is_met_by(&self.work, *site)
+                    || value.is_met_by(&self.work, given)
+            });
             !is_given
                 && !own.iter().any(|known| {
                     self.reference.trace.answer.node(*known).result.len as usize == value.len
@@ -236,32 +192,5 @@ impl Diagnosis<'_> {
         trace.most_work = trace.most_work.min(self.work.most_work);
         trace.run_all(0);
         Reference::new(trace, &self.task.outputs)
-    }
-
-    /// What leaves a value of the solution without effect: 1 for a factor, and 0 for a term or a test.
-    fn neutral(&self, site: Site) -> Option<f32> {
-        let program = self.reference.trace.answer.program(site.stage);
-        let user = |of: usize| {
-            program
-                .nodes
-                .iter()
-                .position(|node| node.sources.contains(&of))
-        };
-        let mut at = user(site.node)?;
-        if let Operation::Store(place) = &program.nodes[at].operation {
-            let is_load = |node: &Node| matches!(&node.operation, Operation::Load(read) if read.variable == place.variable);
-            at = user(at + program.nodes[at..].iter().position(is_load)?)?;
-        }
-        let is_scalar = program.nodes[site.node].result.len == 1;
-        match (&program.nodes[at].operation, program.nodes[at].function()) {
-            (_, Some(Function::Multiply)) => Some(f32::from(is_scalar)),
-            (_, Some(Function::Add | Function::Subtract)) => Some(0.0),
-            (Operation::Pick(_) | Operation::Branch { .. }, _) | (_, Some(Function::Select))
-                if is_scalar =>
-            {
-                Some(0.0)
-            }
-            _ => None,
-        }
     }
 }

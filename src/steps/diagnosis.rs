@@ -45,6 +45,10 @@ pub(super) struct Diagnosis<'t> {
     pub adopted: Vec<usize>,
     /// By checkpoint, for each chunk.
     pub carried: Vec<(String, Vec<Vec<Lanes>>)>,
+    /// Those of them that stand for a missing step, as 0 or 1 by a guess.
+    pub guessed: Vec<String>,
+    /// For each step, whether it is still the starter's.
+    is_untouched: Vec<bool>,
     /// The work's own versions of checkpoints that no edit has mended, each with its key.
     pub pairs: Vec<(Site, String)>,
     /// The reference's free constants.
@@ -75,6 +79,8 @@ impl<'t> Diagnosis<'t> {
             ever_right: HashSet::new(),
             adopted,
             carried,
+            guessed: Vec::new(),
+            is_untouched: Vec::new(),
             pairs: Vec::new(),
             constants: task.exercise.own_constants(),
             has_run_out: false,
@@ -82,6 +88,7 @@ impl<'t> Diagnosis<'t> {
         };
         diagnosis.choose_whole_variant();
         diagnosis.update();
+        diagnosis.is_untouched = diagnosis.untouched_steps();
         diagnosis
     }
 
@@ -91,6 +98,10 @@ impl<'t> Diagnosis<'t> {
 
     pub fn run(&mut self) {
         let (task, answer) = (self.task, self.work.answer.clone());
+        // An edit that mends the starter's own fault would make a slip of a step that is not done.
+        if self.leave_out(self.is_untouched.clone()) {
+            self.update();
+        }
         let list = || {
             edits::list(&answer, &task.numbers, &|stage, line| {
                 task.starter_line(&answer, stage, line) == Some(true)
@@ -163,7 +174,7 @@ impl<'t> Diagnosis<'t> {
                     self.mend(&repair, mend, named);
                 }
                 (_, Some(known)) => self.adopt(known),
-                _ if self.leave_out_missing_steps() => {}
+                _ if self.leave_out(self.attempts().iter().map(Option::is_none).collect()) => {}
                 (Some(mend), None) if !mend.gained.is_empty() => self.mend(&repair, mend, None),
                 _ if self.carry_forward() => {}
                 (Some(nearer), None) => self.mend(&repair, nearer, None),
@@ -228,7 +239,9 @@ impl<'t> Diagnosis<'t> {
         let has_begun = (0..steps.len()).any(|step| steps[step].share > 0.0 && self.is_right(step));
         let is_sum = |step: usize| step + 1 == steps.len() && steps.len() > 3 && has_begun;
         let attempt = |step: usize| {
-            if self.is_plainly_right(step) {
+            if self.is_untouched[step] {
+                None
+            } else if self.is_plainly_right(step) {
                 Some(None)
             } else {
                 attempts::take(&mut left, needed(step)).or(is_sum(step).then_some(None))
@@ -241,6 +254,7 @@ impl<'t> Diagnosis<'t> {
         self.standing = self.reference.standing(&self.work, &self.candidates);
         if !self.is_closed() {
             self.choose_constants();
+            self.revise_guesses();
         }
         let is_carried = |key: &String| self.carried.iter().any(|(carried, _)| carried == key);
         let right = self

@@ -7,10 +7,11 @@ use std::rc::Rc;
 
 use super::checkpoints::Reference;
 use super::diagnosis::Diagnosis;
+use super::reading::own_answer;
 use super::task::Task;
 use super::trace::{Answer, Site, Trace};
 use crate::course::{Exercise, FreeConstant};
-use crate::evaluate::{Chunk, LANES, Lanes, Operation, Point, Shape, lanes_of};
+use crate::evaluate::{Chunk, LANES, Lanes, Operation, Point, Scene, Shape, lanes_of};
 use crate::fit::{Precision, fit};
 use crate::shader::unmangle;
 
@@ -38,16 +39,21 @@ struct Number {
 }
 
 impl Predictor {
-    /// Each pixel comes with its view. None if the variants cannot be made together.
+    /// Each pixel comes with its view. `scene` replaces the task's where the variants change an earlier
+    /// pass. None if they cannot be made together.
     pub fn new(
         task: &Rc<Task>,
         variants: &[usize],
+        scene: Option<Rc<Scene>>,
         pixels: &[(usize, [u32; 2])],
     ) -> Option<Predictor> {
-        let answer = if variants.is_empty() {
-            task.solution.clone()
-        } else {
-            task.variant(variants.to_vec())?
+        let answer = match scene {
+            Some(scene) => {
+                let files = task.exercise.variant(variants).ok()?;
+                Rc::new(own_answer(&task.exercise, &scene, &files).ok()?)
+            }
+            None if variants.is_empty() => task.solution.clone(),
+            None => task.variant(variants.to_vec())?,
         };
         let mut points = Vec::new();
         let lane = |&(view, pixel): &(usize, [u32; 2])| {

@@ -1,6 +1,6 @@
 //! Finds the variants that the work shares wrong values with, and makes them in the solution too.
 
-use super::checkpoints::{Reference, Standing};
+use super::checkpoints::{Checkpoint, Reference, Standing};
 use super::diagnosis::{Diagnosis, Fault};
 use super::matching::candidates;
 use super::trace::Trace;
@@ -151,6 +151,18 @@ impl Diagnosis<'_> {
             let site = self
                 .first_shared_with(&known.reference)
                 .or_else(|| self.last_own_value());
+            // A value that is only handed on wrongly is first computed with in the next stage.
+            let is_new = |(checkpoint, _): &(&Checkpoint, _)| {
+                (self.reference.find(&checkpoint.key)).is_some_and(|at| !self.standing.is_right[at])
+            };
+            let earlier = (known
+                .reference
+                .checkpoints
+                .iter()
+                .zip(&known.standing.sites))
+            .filter(is_new)
+            .find_map(|(_, own)| own.filter(|own| site.is_some_and(|site| own.stage < site.stage)));
+            let site = earlier.or(site);
             self.faults.push(Fault {
                 step,
                 place: site.and_then(|site| self.place_of(site)),

@@ -16,6 +16,7 @@ mod free;
 mod known;
 mod marking;
 mod matching;
+mod missing;
 mod mutant_filter;
 mod outputs;
 mod places;
@@ -25,6 +26,7 @@ mod repair;
 mod sample;
 mod task;
 mod trace;
+mod untouched;
 mod usage;
 mod wording;
 

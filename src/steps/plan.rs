@@ -9,6 +9,7 @@ use super::checkpoints::{Checkpoint, Reference};
 use super::matching::candidates;
 use super::trace::Trace;
 use crate::course::Exercise;
+use crate::evaluate::VariableKind;
 use crate::verdict::nearest;
 
 /// Without `[[step]]`, values are added until there are this many.
@@ -59,7 +60,7 @@ pub(super) fn steps(
         chosen.push((
             step.name.clone(),
             step.weight.unwrap_or(1.0),
-            named(checkpoints, &step.value)?,
+            named(solution, &step.value)?,
         ));
     }
     if chosen.is_empty() {
@@ -134,15 +135,29 @@ pub(super) fn steps(
 }
 
 /// `value` is a name, or `function.name`.
-fn named(checkpoints: &[Checkpoint], value: &str) -> Result<Vec<usize>> {
+fn named(solution: &Reference, value: &str) -> Result<Vec<usize>> {
+    let (checkpoints, answer) = (&solution.checkpoints, &solution.trace.answer);
     let is_it = |checkpoint: &Checkpoint| {
         checkpoint.names.iter().any(|(function, name)| {
             name == value || value.split_once('.') == Some((function, name))
         })
     };
-    let found: Vec<_> = (0..checkpoints.len())
+    let mut found: Vec<_> = (0..checkpoints.len())
         .filter(|at| is_it(&checkpoints[*at]))
         .collect();
+    // A varying is right once it is written, also where the next stage does not read it yet.
+    let is_received = |at: &usize| {
+        checkpoints[*at].sites.iter().all(|site| {
+            let (place, program) = (answer.node(*site).place(), answer.program(site.stage));
+            site.stage > 0
+                && place.is_some_and(|place| {
+                    program.variables[place.variable].kind == VariableKind::Input
+                })
+        })
+    };
+    if !found.iter().all(is_received) {
+        found.retain(|at| !is_received(at));
+    }
     if found.is_empty() {
         let names = checkpoints
             .iter()

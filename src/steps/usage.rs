@@ -50,39 +50,31 @@ impl Diagnosis<'_> {
         let earned = (0..self.standing.sites.len())
             .filter(|at| self.task.is_earned(&self.reference.checkpoints[*at].key));
         let sites: Vec<_> = earned.filter_map(|at| self.standing.sites[at]).collect();
-        let moves = |sites: &[Site], factor: f32| {
-            let mut changed = self.work.clone();
-            for site in sites {
-                let mut values = self
-                    .work
-                    .values(*site, self.work.answer.node(*site).result.len as usize);
-                values
-                    .iter_mut()
-                    .flatten()
-                    .flatten()
-                    .for_each(|value| *value = factor * *value + 0.23);
-                changed.give(*site, Some(&values));
-            }
-            changed.run_all(0);
-            let differs = |chunk: usize| {
-                self.task.outputs.iter().any(|(_, output)| {
-                    output
-                        .agreement(
-                            &output.read(&self.work, chunk),
-                            &output.read(&changed, chunk),
-                        )
-                        .1
-                        != 0
-                })
-            };
-            (0..self.chunks.len()).any(differs)
-        };
+        let moves = |sites: &[Site], factor: f32| self.moves_output(&self.work, sites, factor);
         // Values that are only compared keep their order when all change alike.
         sites.is_empty()
             || moves(&sites, 0.6)
             || sites
                 .chunks(1)
                 .any(|one| moves(one, 4.0) || moves(one, -4.0))
+    }
+
+    /// Whether any output changes when these values are scaled and shifted.
+    pub(super) fn moves_output(&self, trace: &Trace, sites: &[Site], factor: f32) -> bool {
+        let mut changed = trace.clone();
+        for site in sites {
+            let mut values = trace.values(*site, trace.answer.node(*site).result.len as usize);
+            (values.iter_mut().flatten().flatten())
+                .for_each(|value| *value = factor * *value + 0.23);
+            changed.give(*site, Some(&values));
+        }
+        changed.run_all(0);
+        (0..self.chunks.len()).any(|chunk| {
+            self.task.outputs.iter().any(|(_, output)| {
+                let [before, after] = [trace, &changed].map(|trace| output.read(trace, chunk));
+                output.agreement(&before, &after).1 != 0
+            })
+        })
     }
 
     /// Whether the work gives one colour everywhere.

@@ -22,6 +22,7 @@ mod lsp;
 mod manifests;
 mod models;
 mod mutation;
+mod own_passes;
 mod passes;
 mod playground;
 mod probe;

@@ -227,3 +227,26 @@ fn work_that_calls_refract_is_marked_by_steps() {
         "{verdict:#}"
     );
 }
+
+#[test]
+fn a_starters_fault_that_is_still_there_earns_nothing_whatever_else_has_changed() {
+    let sandbox = Sandbox::new();
+    let kept = ("vec4(xyz, w)", "vec4(w * xyz, w)");
+    for other in [
+        ("normalize(turned)", "normalize(normalize(turned))"),
+        ("vec3(0.1)", "vec3(0.3)"),
+    ] {
+        let verdict = sandbox.check_edited("debug-lighting", "", &[kept, other]);
+        assert_eq!(verdict["points"], 0.0);
+    }
+    sandbox
+        .run("probe debug-lighting --starter")
+        .says("goes wrong, at debug.vert:29: normalInView = (NaN");
+}
+
+#[test]
+fn a_finished_vertex_stage_earns_its_steps_and_none_of_the_next_stages() {
+    let vertex = crate::support::repository_text("exercises/first-shader/solution/first.vert");
+    let verdict = Sandbox::new().check("first-shader", &[("first.vert", vertex)]);
+    assert_eq!(states(&verdict), ["right", "slipped", "missing", "missing"]);
+}
