@@ -74,7 +74,7 @@ pub(super) fn run(session: &Session, mut arguments: Arguments) -> Result<Status>
             .flatten();
         ensure!(
             named.is_some(),
-            "name the exercise first: shadergym check NAME FILE..."
+            "name the exercise first: shadergym check NAME FILE... For a shader that answers none, NAME is `{PLAYGROUND}`"
         );
         if files[0].is_dir() {
             files.remove(0);

@@ -87,18 +87,17 @@ pub(super) fn listing(values: &PixelValues, work: &Submission, pass: Option<usiz
         }
     }
     rows.push(String::new());
-    rows.push(match first_wrong(values) {
-        _ if values.runs.is_empty() => "Nothing is drawn at that pixel.".to_owned(),
-        Some((file, line, shown)) => format!(
-            "- did not run. ! is the first value that goes wrong, at {file}:{line}: {shown}"
-        ),
-        None => "- did not run.".to_owned(),
-    });
+    let has_skipped = rows.iter().any(|row| row.starts_with('-'));
+    rows.extend(has_skipped.then(|| "The lines marked - did not run.".to_owned()));
+    rows.extend((values.runs.is_empty()).then(|| "Nothing is drawn at that pixel.".to_owned()));
+    rows.extend(first_wrong(values).map(|(file, line, shown)| {
+        format!("! is the first value that goes wrong, at {file}:{line}: {shown}")
+    }));
     rows.extend(values.is_missed.then(|| {
         "Your shaders draw nothing at that pixel; this is the triangle that belongs there."
             .to_owned()
     }));
-    printable(&rows.join("\n"))
+    printable(rows.join("\n").trim_end())
 }
 
 fn with_visits(shown: &Shown) -> String {

@@ -8,7 +8,6 @@ use serde_json::json;
 use super::selection::{Changes, Shaders};
 use super::{Session, Status, report};
 use crate::course::Exercise;
-
 use crate::verdict::{Outcome, count};
 use crate::worker::Worker;
 
@@ -29,7 +28,7 @@ pub(super) fn check(
     if as_json {
         say!(
             "{:#}",
-            json!({"exercise": exercise.name, "outcome": outcome, "findings": findings})
+            json!({"exercise": exercise.name, "verdict": outcome, "findings": findings})
         );
     } else {
         report::warn(&findings, &work, outcome);

@@ -1,13 +1,16 @@
 //! `init`, `hint` and `reset`: the commands that look after a student's workspace.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::selection::parse_name;
+use super::selection::{Shaders, parse_name};
 use super::{Session, Status};
+use crate::course::Exercise;
 use crate::verdict::{count, printable};
-use crate::workspace::Workspace;
+use crate::worker::Job;
+use crate::workspace::{Hint, Workspace};
 
 #[derive(clap::Args)]
 pub(super) struct HintArguments {
@@ -29,7 +32,7 @@ pub(super) fn init(course: Option<PathBuf>, dir: &Path) -> Result<Status> {
         String::new()
     };
     say!(
-        "Wrote {} to {}{kept}.",
+        "Wrote {} to `{}`{kept}.",
         count(written, "file"),
         dir.display()
     );
@@ -41,7 +44,7 @@ pub(super) fn init(course: Option<PathBuf>, dir: &Path) -> Result<Status> {
     Ok(Status::Done)
 }
 
-/// One more hint each time. Outside a workspace nothing can remember, so it is always the first.
+/// The hint for the first step that is not right, and one more general hint each time. Outside a workspace nothing can remember, so it is always the first.
 pub(super) fn hint(
     session: &Session,
     HintArguments { name, all }: HintArguments,
@@ -56,6 +59,10 @@ pub(super) fn hint(
     if let Some(workspace) = &session.workspace {
         workspace.update(&exercise.name, |standing| standing.hints_seen = shown)?;
     }
+    if let Some(hint) = hint_of_step(session, &exercise) {
+        let (step, text) = (hint.heading(&exercise), hint.text(&exercise));
+        say!("{}: {}", printable(&step), printable(text));
+    }
     for (number, hint) in (1..).zip(&exercise.hints[..shown]) {
         say!("Hint {number} of {total}: {}", printable(hint));
     }
@@ -67,6 +74,14 @@ pub(super) fn hint(
         eprintln!("--all shows the rest. To get them one at a time, run this in your workspace.");
     }
     Ok(Status::Done)
+}
+
+/// None where the workspace's work cannot be marked. The general hints need neither it nor a driver.
+fn hint_of_step(session: &Session, exercise: &Arc<Exercise>) -> Option<Hint> {
+    session.workspace.as_ref()?;
+    let work = Shaders::default().work(session, exercise).ok()??;
+    let job = Job::new(exercise, work, session.seed(None));
+    Hint::of_step(exercise, &session.worker().mark(&job).ok()?.verdict)
 }
 
 pub(super) fn reset(session: &Session, name: &str) -> Result<Status> {

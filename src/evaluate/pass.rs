@@ -129,10 +129,14 @@ impl PassStage {
                 ));
             }
         }
-        let stream = |(location, input): (u32, &Variable)| {
+        // The debugger also shows the attributes that nothing reads yet.
+        let placed = interface.attributes();
+        let stream = |input: &Variable| {
+            let read = placed.iter().find(|(_, other)| other.id == input.id);
+            let location = read.map(|(location, _)| *location).or(input.location);
             Some((
                 cells_of(input),
-                exercise.stream(&unmangle(&input.name), Some(location))?,
+                exercise.stream(&unmangle(&input.name), location)?,
             ))
         };
         let varying = |input: &Variable| {
@@ -186,9 +190,7 @@ impl PassStage {
                 .outputs
                 .iter()
                 .position(|(variable, _)| program.variables[*variable].name == "gl_Position"),
-            attributes: interface
-                .attributes()
-                .into_iter()
+            attributes: (interface.inputs.iter())
                 .filter(|_| earlier.is_none())
                 .filter_map(stream)
                 .collect(),

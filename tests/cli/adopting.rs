@@ -131,3 +131,17 @@ fn no_answer_reaches_students_through_an_include_or_another_exercise() {
         .exits(2)
         .says("gives students b/solution/given.vert");
 }
+
+#[test]
+fn a_stage_that_reads_only_texture_coordinates_fills_the_screen() {
+    let sandbox = Sandbox::new();
+    sandbox.write("post.frag", "#version 330\nin vec2 TexCoords;\nout vec4 color;\nvoid main() { color = vec4(TexCoords, 0, 1); }\n");
+    sandbox.run("new post --course c --from post.frag").exits(0);
+    sandbox.run("shot post --solution --course c").exits(0);
+    let picture = sandbox.image("shots/post/front.png");
+    let last = picture.width() - 1;
+    assert_eq!(
+        [picture[(0, 0)].0, picture[(last, last)].0],
+        [[0, 255, 0], [255, 0, 0]]
+    );
+}

@@ -135,3 +135,15 @@ fn a_path_through_the_folder_above_names_its_own_exercise() {
     let run = workspace().run_in("work/silhouette", "check ../light-falloff --json");
     assert_eq!(run.json()["exercise"], "light-falloff");
 }
+
+#[test]
+fn a_hint_starts_with_the_first_step_that_is_not_right() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init .").exits(0);
+    sandbox.write(
+        "light-falloff/light.frag",
+        crate::support::repository_text("samples/slip/light.frag"),
+    );
+    let hints = sandbox.run("hint light-falloff").says("Hint 1 of 3").out;
+    assert!(hints.starts_with("The highlight: "), "{hints}");
+}

@@ -53,7 +53,9 @@ pub(super) fn write(name: &str, stages: &[CheckedStage]) -> Result<Written> {
         .filter(|input| input.is_used)
         .map(|input| (unmangle(&input.name), input.ty.to_string()))
         .collect();
-    let is_screen = is_alone && inputs.iter().all(|(name, _)| name == "uv");
+    let is_place =
+        |(name, ty): &(String, String)| ty == "vec2" && guesses::stream(name) == Some("uv");
+    let is_screen = is_alone && inputs.iter().all(is_place);
     let mut pass: String = stages
         .iter()
         .map(|stage| {
@@ -64,16 +66,16 @@ pub(super) fn write(name: &str, stages: &[CheckedStage]) -> Result<Written> {
             )
         })
         .collect();
-    let vertex = (is_alone && !is_screen)
-        .then(|| tables.give_vertex_stage(&inputs))
+    let vertex = (is_alone && !(is_screen && inputs.iter().all(|(name, _)| name == "uv")))
+        .then(|| tables.give_vertex_stage(&inputs, is_screen))
         .transpose()?;
-    match stages[0].stage {
-        Stage::Vertex => inputs
-            .iter()
-            .for_each(|(name, ty)| tables.add_attribute(name, ty)),
-        _ if is_screen => pass += "draw = \"screen\"\n",
-        _ => pass.insert_str(0, "vertex = \"given.vert\"\n"),
+    if stages[0].stage == Stage::Vertex {
+        (inputs.iter()).for_each(|(name, ty)| tables.add_attribute(name, ty));
     }
+    if vertex.is_some() {
+        pass.insert_str(0, "vertex = \"given.vert\"\n");
+    }
+    pass.extend(is_screen.then_some("draw = \"screen\"\n"));
     tables.add_uniforms(stages);
 
     let Tables {
@@ -178,8 +180,12 @@ impl Tables {
         }
     }
 
-    /// One that writes each input in world space.
-    fn give_vertex_stage(&mut self, inputs: &[(String, String)]) -> Result<String> {
+    /// One that writes each input in world space, and places objects or fills the screen.
+    fn give_vertex_stage(
+        &mut self,
+        inputs: &[(String, String)],
+        is_screen: bool,
+    ) -> Result<String> {
         let (mut declarations, mut body) = (String::new(), String::new());
         for (name, ty) in inputs {
             let stream = guesses::stream(name).with_context(|| {
@@ -204,6 +210,12 @@ impl Tables {
             .inspect(|stream| self.attributes += &format!("at_{stream} = \"{stream}\"\n"))
             .map(|stream| format!("in vec3 at_{stream};\n"))
             .collect();
+        if is_screen {
+            return Ok(format!(
+                "#version 330 core\n\n{attributes}\n{declarations}\n\
+                 void main() {{\n{body}    gl_Position = vec4(2.0 * at_position.xy - 1.0, 0.0, 1.0);\n}}\n"
+            ));
+        }
         self.uniforms +=
             "worldFromModel = \"world_from_model\"\nclipFromModel = \"clip_from_model\"\n";
         Ok(format!(
@@ -221,7 +233,9 @@ impl Tables {
         self.unknown
             .extend(meaning.is_none().then(|| name.to_owned()));
         let remark = if meaning.is_none() {
-            format!(" # TODO: a stand-in for this {ty}")
+            format!(
+                " # TODO: a stand-in for this {ty}; vary it in the views, or a hard-coded one passes"
+            )
         } else {
             String::new()
         };

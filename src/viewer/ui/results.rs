@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
                 let more = count(findings.len() - MOST_FINDINGS, "more finding");
                 ui.label(theme::muted(format!("and {more}")));
             }
-            if let Some(advice) = advice(bench) {
+            if let Some(advice) = advice(bench, ui.ctx().text_edit_focused()) {
                 ui.label(markdown::with_code(&advice, theme::MUTED));
             }
             if let Some((file, line)) = chosen {
@@ -199,7 +199,7 @@ pub fn place(finding: &Finding) -> Option<String> {
 }
 
 /// What to do next, where the findings do not say.
-fn advice(bench: &Workbench) -> Option<String> {
+fn advice(bench: &Workbench, is_typing: bool) -> Option<String> {
     let open = &bench.open;
     Some(match (&open.work, open.status, open.outcome()) {
         (Work::Given { label, .. }, ..) if bench.launch.workspace.is_none() => format!(
@@ -207,6 +207,9 @@ fn advice(bench: &Workbench) -> Option<String> {
              and run `shadergym` in it."
         ),
         (Work::Given { label, .. }, ..) => format!("This is {label}, not your work."),
+        (_, Status::Done, Some(Outcome::Pass)) if is_typing => {
+            "Every view matches. Esc and then Space go to the next exercise.".to_owned()
+        }
         (_, Status::Done, Some(Outcome::Pass)) => {
             "Every view matches. Space goes to the next exercise.".to_owned()
         }

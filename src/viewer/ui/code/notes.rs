@@ -1,14 +1,14 @@
 //! What stands beside and under each line of the code: its values, and its findings.
 
+use egui::Color32;
 use egui::text::LayoutJob;
-use egui::{Color32, TextFormat};
 
 use crate::explain::{Moment, PixelValues, Shown};
 use crate::render::encode_srgb;
 use crate::shader::text::LineMap;
 use crate::verdict::printable;
 use crate::viewer::open_exercise::OpenExercise;
-use crate::viewer::ui::{highlight, results, theme};
+use crate::viewer::ui::{highlight, markdown, results, theme};
 
 const MOST_FINDINGS_OF_LINE: usize = 2;
 
@@ -107,12 +107,10 @@ impl Notes<'_> {
                 .filter(|notes| notes.under.len() <= MOST_FINDINGS_OF_LINE)
             {
                 let color = results::color_of(open, finding);
-                let format =
-                    TextFormat::simple(egui::FontId::proportional(theme::SMALL_SIZE), color);
-                notes.under.push(LayoutJob::single_section(
-                    printable(&finding.message),
-                    format,
-                ));
+                let mut job = markdown::with_code(&printable(&finding.message), color);
+                (job.sections.iter_mut())
+                    .for_each(|part| part.format.font_id.size = theme::SMALL_SIZE);
+                notes.under.push(job);
                 notes.mark.get_or_insert(color);
             }
         }
