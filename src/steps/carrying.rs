@@ -53,6 +53,7 @@ impl Diagnosis<'_> {
             step,
             place: self.place_of(self.first_stray(site).unwrap_or(site)),
             edit: None,
+            mended: Vec::new(),
             mistake: None,
         });
         self.reference = reference;

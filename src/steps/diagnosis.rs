@@ -26,6 +26,8 @@ pub(super) struct Fault {
     pub place: Option<(usize, u32)>,
     /// What mends it, if a small edit does.
     pub edit: Option<Edit>,
+    /// The checkpoints that the edit has made right.
+    pub mended: Vec<String>,
     /// The variant that it is.
     pub mistake: Option<usize>,
 }
@@ -96,23 +98,14 @@ impl<'t> Diagnosis<'t> {
         self.reference.outputs_are_met(&self.standing)
     }
 
+    /// Takes a small edit wherever one makes a value right.
     pub fn run(&mut self) {
-        let (task, answer) = (self.task, self.work.answer.clone());
+        let task = self.task;
         // An edit that mends the starter's own fault would make a slip of a step that is not done.
         if self.leave_out(self.is_untouched.clone()) {
             self.update();
         }
-        let list = || {
-            edits::list(&answer, &task.numbers, &|stage, line| {
-                task.starter_line(&answer, stage, line) == Some(true)
-            })
-        };
-        let budget = LEAST_BUDGET + BUDGET_RUNS * self.reference.trace.longest_run();
-        let mut repair = Repair::new(
-            &self.work,
-            if self.is_closed() { Vec::new() } else { list() },
-            budget,
-        );
+        let mut repair = self.repair();
         while !self.is_closed() && self.faults.len() < MOST_FAULTS {
             let known = self.likeliest_variant();
             self.is_ambiguous |=
@@ -174,7 +167,7 @@ impl<'t> Diagnosis<'t> {
                     self.mend(&repair, mend, named);
                 }
                 (_, Some(known)) => self.adopt(known),
-                _ if self.leave_out(self.attempts().iter().map(Option::is_none).collect()) => {}
+                _ if self.leave_out_missing_steps() => {}
                 (Some(mend), None) if !mend.gained.is_empty() => self.mend(&repair, mend, None),
                 _ if self.carry_forward() => {}
                 (Some(nearer), None) => self.mend(&repair, nearer, None),
@@ -187,6 +180,44 @@ impl<'t> Diagnosis<'t> {
         if self.is_closed() {
             self.drop_needless_edits(&repair);
         }
+    }
+
+    /// Whether an edit may have done no more than lay bare a value that is folded into a later one, which
+    /// another fault hides.
+    pub fn may_have_needless_edit(&self) -> bool {
+        let has_another = || self.faults.len() > 1 || !self.is_closed() || self.attempts().contains(&None);
+        self.faults.iter().any(|fault| fault.edit.is_some()) && !self.has_run_out && has_another()
+    }
+
+    /// Takes an edit only for the last fault, and the work's own values for those before.
+    pub fn run_without_early_edits(&mut self) {
+        while !self.is_closed() && self.faults.len() < MOST_FAULTS {
+            if !self.leave_out_missing_steps() && !self.carry_forward() {
+                let mut repair = self.repair();
+                let (work, reference) = (&self.work, &self.reference);
+                let mend = repair.search(work, reference, &self.candidates, &self.standing, LINE_ONLY_COST);
+                match mend.filter(|mend| reference.outputs_are_met(&mend.standing)) {
+                    Some(mend) => self.mend(&repair, mend, None),
+                    None => return,
+                }
+            }
+            self.update();
+        }
+    }
+
+    fn repair(&self) -> Repair {
+        let (task, answer) = (self.task, &self.work.answer);
+        let is_given = |stage, line| task.starter_line(answer, stage, line) == Some(true);
+        let edits = match self.is_closed() {
+            true => Vec::new(),
+            false => edits::list(answer, &task.numbers, &is_given),
+        };
+        let budget = LEAST_BUDGET + BUDGET_RUNS * self.reference.trace.longest_run();
+        Repair::new(&self.work, edits, budget)
+    }
+
+    fn leave_out_missing_steps(&mut self) -> bool {
+        self.leave_out(self.attempts().iter().map(Option::is_none).collect())
     }
 
     pub fn step_of(&self, checkpoint: usize) -> usize {
@@ -295,6 +326,7 @@ impl<'t> Diagnosis<'t> {
             step,
             place: Some((edit.site.stage, edit.line)),
             edit: Some(edit),
+            mended: (gained.iter().map(|at| self.reference.checkpoints[*at].key.clone())).collect(),
             mistake,
         });
     }
@@ -328,7 +360,11 @@ impl<'t> Diagnosis<'t> {
                     .iter()
                     .all(|fault| fault.edit.is_some() || fault.mistake.is_some())
             {
-                self.faults.remove(at);
+                for key in self.faults.remove(at).mended {
+                    if !self.reference.find(&key).is_some_and(|at| standing.is_right[at]) {
+                        self.ever_right.remove(&key);
+                    }
+                }
                 (self.work, self.standing) = (without, standing);
             }
         }

@@ -167,6 +167,7 @@ impl Diagnosis<'_> {
                 step,
                 place: site.and_then(|site| self.place_of(site)),
                 edit: None,
+                mended: Vec::new(),
                 mistake: Some(known.index),
             });
         }

@@ -12,7 +12,7 @@ use super::sample::Pixels;
 use super::task::Task;
 use super::trace::{Answer, Site};
 use super::wording::PROBE;
-use crate::evaluate::Chunk;
+use crate::evaluate::{Chunk, Operation};
 use crate::shader::Submission;
 use crate::verdict::{Finding, Kind, StepResult, StepState, round_points};
 
@@ -26,6 +26,8 @@ const FURTHER_FAULTS: f64 = 0.8;
 const WRONG_ATTEMPT: f64 = 1.4;
 /// So does a step that an unexplained fault before it hides.
 const HIDDEN: f64 = 0.5;
+/// And so does a slip that is made again with the same variable.
+const REPEATED: f64 = 0.2;
 /// The most of its points that a step loses, if it is attempted at all.
 const MOST_LOST_TO_SLIPS: f64 = 0.75;
 const MOST_LOST: f64 = 0.85;
@@ -99,6 +101,15 @@ impl Task {
             .collect();
         if !is_starters_picture {
             diagnosis.run();
+            if diagnosis.may_have_needless_edit() {
+                let mut other = Diagnosis::new(self, &work, &sample.chunks);
+                other.unused_steps();
+                other.run_without_early_edits();
+                let share = |of: &Diagnosis| of.add_up(&unused, false, false).share;
+                if other.is_closed() && share(&other) > share(&diagnosis) + FAULT_COST / 3.0 {
+                    diagnosis = other;
+                }
+            }
         } else if let Some(mended) = self.mended_of_slips(&work, &sample.chunks) {
             (diagnosis, is_starters_picture) = (mended, false);
         }
@@ -255,8 +266,9 @@ impl Diagnosis<'_> {
             {
                 (slips, forgiven) = (slips - 1, forgiven - 1);
             }
+            let repeats = faults.iter().filter(|fault| self.is_repeated(fault)).count().min(slips);
             let is_hidden = !is_right && wrong == 0 && self.is_hidden(number);
-            let count = slips as f64
+            let count = slips as f64 - (1.0 - REPEATED) * repeats as f64
                 + WRONG_ATTEMPT * wrong as f64
                 + if is_hidden {
                     HIDDEN
@@ -297,7 +309,7 @@ impl Diagnosis<'_> {
             };
             // A step that is wrong for no known cause is shown where it most plainly is attempted.
             let guessed = (state == StepState::Wrong && faults.is_empty() && !is_hidden)
-                .then(|| attempts[number].flatten().or_else(|| self.last_own_value()))
+                .then(|| attempts[number].flatten().filter(|site| !self.is_given(*site)).or_else(|| self.last_own_value()))
                 .flatten()
                 .map(|site| self.first_stray(site).unwrap_or(site));
             let message = format!(
@@ -346,6 +358,19 @@ impl Diagnosis<'_> {
             }
         }
         assessment
+    }
+
+    /// Whether an earlier edit does the same to another reading of the same variable.
+    fn is_repeated(&self, fault: &Fault) -> bool {
+        let kind = |fault: &Fault| {
+            let edit = fault.edit.as_ref()?;
+            let Operation::Load(place) = &self.work.answer.node(edit.site).operation else {
+                return None;
+            };
+            Some((edit.site.stage, place.variable, edit.slip))
+        };
+        let mut earlier = self.faults.iter().take_while(|other| !std::ptr::eq(*other, fault));
+        kind(fault).is_some() && earlier.any(|other| kind(other) == kind(fault))
     }
 
     /// Whether the work computes the very value that a known mistake has for the step, in whatever way.

@@ -30,6 +30,7 @@ impl Diagnosis<'_> {
                 node.place().is_none() && !matches!(node.operation, Operation::Pick(_));
             is_computed
                 && answer.is_own_line(site.stage, node.line)
+                && !self.is_given(*site)
                 && value.varies()
                 && !own.iter().any(is_same)
         };
@@ -76,6 +77,12 @@ impl Diagnosis<'_> {
                 && answer.is_own_line(site.stage, answer.node(**site).line)
         };
         self.candidates.iter().rfind(computes).copied()
+    }
+
+    /// Whether its line is one that the starter gave, and that the solution keeps.
+    pub fn is_given(&self, site: Site) -> bool {
+        let answer = &self.work.answer;
+        self.task.starter_line(answer, site.stage, answer.node(site).line) == Some(true)
     }
 
     pub fn place_of(&self, site: Site) -> Option<(usize, u32)> {
