@@ -94,7 +94,7 @@ impl Diagnosis<'_> {
                     &trial,
                     &self.work,
                     &self.candidates,
-                    site,
+                    Some(site),
                 )
             }) {
                 continue;

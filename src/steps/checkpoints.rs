@@ -146,6 +146,18 @@ impl Reference {
             })
     }
 
+    /// Whether a checkpoint is no more than another name for a uniform.
+    pub fn is_uniform(&self, at: usize) -> bool {
+        let (answer, checkpoint) = (&self.trace.answer, &self.checkpoints[at]);
+        let is_read = |site: &Site| {
+            let (place, program) = (answer.node(*site).place(), answer.program(site.stage));
+            place.is_some_and(|place| {
+                program.variables[place.variable].kind == VariableKind::Uniform
+            })
+        };
+        !checkpoint.is_output() && checkpoint.sites.iter().all(is_read)
+    }
+
     /// What [`Standing::closeness`] is when all agrees.
     pub fn output_lanes(&self) -> f32 {
         (self
@@ -178,7 +190,7 @@ impl Reference {
                         .iter()
                         .copied()
                         .find(|site| expected.is_met_by(work, *site));
-                    standing.sites[at].is_some()
+                    standing.sites[at].is_some() || expected.is_met_by_components(work, candidates)
                 }
                 Goal::Output(output, handed) => {
                     let agreement =
@@ -276,14 +288,14 @@ impl Checkpoint {
         solution: &Trace,
         work: &Trace,
         candidates: &[Site],
-        except: Site,
+        except: Option<Site>,
     ) -> bool {
         match &self.goal {
             Goal::Value(_) => {
                 let expected = Expected::of_first_chunk(solution, self.sites[0]);
-                candidates
-                    .iter()
-                    .any(|site| *site != except && expected.fits_chunk(0, work.value(*site, 0)))
+                candidates.iter().any(|site| {
+                    Some(*site) != except && expected.fits_chunk(0, work.value(*site, 0))
+                })
             }
             Goal::Output(output, _) => {
                 output

@@ -20,6 +20,7 @@ const BUDGET_RUNS: u64 = 3000;
 /// Where a known mistake explains everything, an edit serves only to find its line.
 const LINE_ONLY_COST: i32 = 20;
 
+#[derive(Clone)]
 pub(super) struct Fault {
     pub step: usize,
     /// The stage, and the line of its text.
@@ -32,6 +33,7 @@ pub(super) struct Fault {
     pub mistake: Option<usize>,
 }
 
+#[derive(Clone)]
 pub(super) struct Diagnosis<'t> {
     pub task: &'t Task,
     pub chunks: &'t [Chunk],
@@ -118,7 +120,7 @@ impl<'t> Diagnosis<'t> {
                 .is_some_and(|known| task.exercise.variants[known.index].is_accepted());
             let most_cost = if is_accepted {
                 0
-            } else if explains_all {
+            } else if explains_all && known.as_ref().is_some_and(|known| !known.hides_more) {
                 LINE_ONLY_COST
             } else {
                 i32::MAX
@@ -138,9 +140,14 @@ impl<'t> Diagnosis<'t> {
             let mend = mend.filter(|mend| {
                 !explains_all
                     || closes(mend)
-                    || known
-                        .as_ref()
-                        .is_some_and(|known| known.hides_more && undoes(mend, known))
+                    || known.as_ref().is_some_and(|known| {
+                        known.unmet > 0 && undoes(mend, known)
+                            || known.hides_more
+                                && known
+                                    .roots
+                                    .first()
+                                    .is_some_and(|root| mend.gained.contains(root))
+                    })
             });
             // Dropping a factor may only lay bare a value that the student has folded into a later one.
             let is_sure = |mend: &Mend| {
@@ -182,27 +189,53 @@ impl<'t> Diagnosis<'t> {
         }
     }
 
-    /// Whether an edit may have done no more than lay bare a value that is folded into a later one, which
-    /// another fault hides.
-    pub fn may_have_needless_edit(&self) -> bool {
-        let has_another = || self.faults.len() > 1 || !self.is_closed() || self.attempts().contains(&None);
-        self.faults.iter().any(|fault| fault.edit.is_some()) && !self.has_run_out && has_another()
+    /// Whether one fault may have hidden a value that is folded into a later one, so that an edit or a
+    /// known mistake has done no more than lay it bare.
+    pub fn may_blame_right_code(&self) -> bool {
+        let has_several =
+            self.faults.len() > 1 || !self.faults.is_empty() && self.attempts().contains(&None);
+        let is_known = self.faults.iter().all(|fault| fault.mistake.is_some());
+        has_several && !is_known || !self.is_closed()
     }
 
     /// Takes an edit only for the last fault, and the work's own values for those before.
     pub fn run_without_early_edits(&mut self) {
         while !self.is_closed() && self.faults.len() < MOST_FAULTS {
-            if !self.leave_out_missing_steps() && !self.carry_forward() {
-                let mut repair = self.repair();
-                let (work, reference) = (&self.work, &self.reference);
-                let mend = repair.search(work, reference, &self.candidates, &self.standing, LINE_ONLY_COST);
-                match mend.filter(|mend| reference.outputs_are_met(&mend.standing)) {
-                    Some(mend) => self.mend(&repair, mend, None),
-                    None => return,
-                }
+            let goes_on = self.leave_out_missing_steps()
+                || self.leave_out_steps_without_effect()
+                || self.carry_forward()
+                || self.mend_last_fault();
+            if !goes_on {
+                return;
             }
             self.update();
         }
+    }
+
+    fn mend_last_fault(&mut self) -> bool {
+        if self.has_run_out {
+            return false;
+        }
+        let (mut repair, reference) = (self.repair(), &self.reference);
+        let mend = repair.search(
+            &self.work,
+            reference,
+            &self.candidates,
+            &self.standing,
+            LINE_ONLY_COST,
+        );
+        let closing = mend.filter(|mend| reference.outputs_are_met(&mend.standing));
+        closing.map(|mend| self.mend(&repair, mend, None)).is_some()
+    }
+
+    /// Whether it has each step's ingredients, and lines of its own that lead to an output.
+    pub fn attempts_every_step(&self) -> bool {
+        let work = &self.work.answer;
+        let is_new = |site: Site| {
+            let is_students = |line| self.task.starter_line(work, site.stage, line).is_none();
+            work.is_live(site) && work.own_line(site).is_some_and(is_students)
+        };
+        work.sites().any(is_new) && !self.attempts().contains(&None)
     }
 
     fn repair(&self) -> Repair {
@@ -326,7 +359,10 @@ impl<'t> Diagnosis<'t> {
             step,
             place: Some((edit.site.stage, edit.line)),
             edit: Some(edit),
-            mended: (gained.iter().map(|at| self.reference.checkpoints[*at].key.clone())).collect(),
+            mended: (gained
+                .iter()
+                .map(|at| self.reference.checkpoints[*at].key.clone()))
+            .collect(),
             mistake,
         });
     }
@@ -361,7 +397,11 @@ impl<'t> Diagnosis<'t> {
                     .all(|fault| fault.edit.is_some() || fault.mistake.is_some())
             {
                 for key in self.faults.remove(at).mended {
-                    if !self.reference.find(&key).is_some_and(|at| standing.is_right[at]) {
+                    if !self
+                        .reference
+                        .find(&key)
+                        .is_some_and(|at| standing.is_right[at])
+                    {
                         self.ever_right.remove(&key);
                     }
                 }

@@ -15,7 +15,7 @@ pub(super) struct Known {
     pub roots: Vec<usize>,
     /// The work has the variant's own values for those.
     pub has_its_values: bool,
-    /// It makes a later value constant, so that faults in that do not show.
+    /// It makes a value constant or leaves it without effect, so that faults in that do not show.
     pub hides_more: bool,
     /// How many of its values the work lacks.
     pub unmet: usize,
@@ -107,6 +107,8 @@ impl Diagnosis<'_> {
         let best = known.into_iter().max_by_key(rank);
         best.map(|(_, known)| Known {
             has_rivals: closing > 1,
+            hides_more: known.hides_more
+                || known.unmet > 0 && self.hides(&known.reference, &known.standing),
             ..known
         })
     }

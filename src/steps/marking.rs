@@ -10,9 +10,9 @@ use super::diagnosis::{Diagnosis, Fault};
 use super::edits::Slip;
 use super::sample::Pixels;
 use super::task::Task;
-use super::trace::{Answer, Site};
+use super::trace::Site;
 use super::wording::PROBE;
-use crate::evaluate::{Chunk, Operation};
+use crate::evaluate::Operation;
 use crate::shader::Submission;
 use crate::verdict::{Finding, Kind, StepResult, StepState, round_points};
 
@@ -80,12 +80,12 @@ impl Task {
     }
 
     /// Work that still draws the starter's picture earns only for values that it computes besides, unless
-    /// a slip or two is all that keeps it from the right one.
+    /// it attempts every step: a slip may leave it all without effect.
     pub fn assess(
         &self,
         submission: &Submission,
         views: &[Pixels],
-        mut is_starters_picture: bool,
+        is_starters_picture: bool,
     ) -> Result<Assessment> {
         let work = Rc::new(self.answer(constants::read_with_named_constants(
             &self.exercise,
@@ -99,19 +99,9 @@ impl Task {
         let was_right: Vec<_> = (0..self.steps.len())
             .map(|step| diagnosis.is_right(step))
             .collect();
+        let is_starters_picture = is_starters_picture && !diagnosis.attempts_every_step();
         if !is_starters_picture {
-            diagnosis.run();
-            if diagnosis.may_have_needless_edit() {
-                let mut other = Diagnosis::new(self, &work, &sample.chunks);
-                other.unused_steps();
-                other.run_without_early_edits();
-                let share = |of: &Diagnosis| of.add_up(&unused, false, false).share;
-                if other.is_closed() && share(&other) > share(&diagnosis) + FAULT_COST / 3.0 {
-                    diagnosis = other;
-                }
-            }
-        } else if let Some(mended) = self.mended_of_slips(&work, &sample.chunks) {
-            (diagnosis, is_starters_picture) = (mended, false);
+            diagnosis = self.diagnose(diagnosis, &unused);
         }
 
         let has_earned = (0..self.steps.len()).any(|step| {
@@ -180,32 +170,24 @@ impl Task {
         Ok(assessment)
     }
 
-    /// The diagnosis of work that attempts every step, if a few edits of the student's own lines mend it.
-    fn mended_of_slips<'t>(
+    /// The diagnosis that blames the least of the work.
+    fn diagnose<'t>(
         &'t self,
-        work: &Rc<Answer>,
-        chunks: &'t [Chunk],
-    ) -> Option<Diagnosis<'t>> {
-        let mut diagnosis = Diagnosis::new(self, work, chunks);
-        let is_new = |site: Site| {
-            work.is_live(site)
-                && work
-                    .own_line(site)
-                    .is_some_and(|line| self.starter_line(work, site.stage, line).is_none())
-        };
-        if !work.sites().any(is_new) || diagnosis.attempts().contains(&None) {
-            return None;
-        }
+        mut diagnosis: Diagnosis<'t>,
+        unused: &[Option<Site>],
+    ) -> Diagnosis<'t> {
+        let mut other = diagnosis.clone();
         diagnosis.run();
-        let is_slip = |fault: &Fault| {
-            fault.edit.as_ref().is_some_and(|edit| {
-                self.starter_line(work, edit.site.stage, edit.line) != Some(false)
-            })
-        };
-        (diagnosis.is_closed()
-            && (1..=2).contains(&diagnosis.faults.len())
-            && diagnosis.faults.iter().all(is_slip))
-        .then_some(diagnosis)
+        if !diagnosis.may_blame_right_code() {
+            return diagnosis;
+        }
+        other.has_run_out = diagnosis.has_run_out;
+        other.run_without_early_edits();
+        let share = |of: &Diagnosis| of.add_up(unused, false, false).share;
+        match other.is_closed() && share(&other) > share(&diagnosis) + FAULT_COST / 3.0 {
+            true => other,
+            false => diagnosis,
+        }
     }
 
     /// None for a step that the starter does.
@@ -266,7 +248,11 @@ impl Diagnosis<'_> {
             {
                 (slips, forgiven) = (slips - 1, forgiven - 1);
             }
-            let repeats = faults.iter().filter(|fault| self.is_repeated(fault)).count().min(slips);
+            let repeats = faults
+                .iter()
+                .filter(|fault| self.is_repeated(fault))
+                .count()
+                .min(slips);
             let is_hidden = !is_right && wrong == 0 && self.is_hidden(number);
             let count = slips as f64 - (1.0 - REPEATED) * repeats as f64
                 + WRONG_ATTEMPT * wrong as f64
@@ -309,7 +295,12 @@ impl Diagnosis<'_> {
             };
             // A step that is wrong for no known cause is shown where it most plainly is attempted.
             let guessed = (state == StepState::Wrong && faults.is_empty() && !is_hidden)
-                .then(|| attempts[number].flatten().filter(|site| !self.is_given(*site)).or_else(|| self.last_own_value()))
+                .then(|| {
+                    attempts[number]
+                        .flatten()
+                        .filter(|site| !self.is_given(*site))
+                        .or_else(|| self.last_own_value())
+                })
                 .flatten()
                 .map(|site| self.first_stray(site).unwrap_or(site));
             let message = format!(
@@ -369,7 +360,10 @@ impl Diagnosis<'_> {
             };
             Some((edit.site.stage, place.variable, edit.slip))
         };
-        let mut earlier = self.faults.iter().take_while(|other| !std::ptr::eq(*other, fault));
+        let mut earlier = self
+            .faults
+            .iter()
+            .take_while(|other| !std::ptr::eq(*other, fault));
         kind(fault).is_some() && earlier.any(|other| kind(other) == kind(fault))
     }
 
@@ -379,11 +373,20 @@ impl Diagnosis<'_> {
             .faults
             .iter()
             .any(|fault| fault.step == step && fault.mistake.is_some());
-        let is_computed = |(site, key): &(Site, String)| {
-            self.task.steps[step].keys.contains(key)
-                && self.work.answer.node(*site).function().is_some()
+        let (keys, answer) = (&self.task.steps[step].keys, &self.work.answer);
+        let is_computed = |site: &Site| answer.node(*site).function().is_some();
+        let is_paired = |(site, key): &(Site, String)| keys.contains(key) && is_computed(site);
+        // The mistake may lie on the way to the value. One that only hands on another step's is none.
+        let sites = &self.standing.sites;
+        let is_own = |at: usize| {
+            let is_others = |other: usize| sites[other] == sites[at] && self.step_of(other) != step;
+            sites[at].as_ref().is_some_and(is_computed) && !(0..sites.len()).any(is_others)
         };
-        is_mistaken && self.pairs.iter().any(is_computed)
+        let has_own = |key: &String| {
+            let is_carried = self.carried.iter().any(|(carried, _)| carried == key);
+            !is_carried && self.reference.find(key).is_some_and(is_own)
+        };
+        is_mistaken && (self.pairs.iter().any(is_paired) || keys.iter().any(has_own))
     }
 
     /// Whether a step depends on an open checkpoint of an earlier one.

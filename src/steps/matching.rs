@@ -96,6 +96,23 @@ impl Expected {
             .is_some_and(|masks| self.varies_on(&masks))
     }
 
+    /// Each component of a vector is the same as some scalar: people work out a channel at a time.
+    pub fn is_met_by_components(&self, trace: &Trace, sites: &[Site]) -> bool {
+        let is_met = |component: usize| {
+            let ranges = self.ranges.iter();
+            let one = Expected {
+                len: 1,
+                is_sized: false,
+                ranges: (ranges.map(|(all, mask)| (vec![all[component]], *mask))).collect(),
+            };
+            let mut scalars = sites
+                .iter()
+                .filter(|site| trace.answer.node(**site).result.len == 1);
+            scalars.any(|site| one.is_met_by(trace, *site))
+        };
+        (2..=3).contains(&self.len) && (0..self.len).all(is_met)
+    }
+
     pub fn equals(&self, trace: &Trace, site: Site) -> bool {
         self.agreeing(trace, site).is_some()
     }

@@ -3,7 +3,10 @@
 use super::checkpoints::{Goal, Reference, Standing};
 use super::diagnosis::Diagnosis;
 use super::trace::Site;
-use crate::evaluate::{Function, LANES, Node, Operation};
+use crate::evaluate::{Function, LANES, Lanes, Node, Operation};
+
+/// Of the steps that are tried together, each in three ways.
+const MOST_LEFT_OUT: usize = 4;
 
 impl Diagnosis<'_> {
     /// False if that changes nothing.
@@ -26,7 +29,7 @@ impl Diagnosis<'_> {
             if let Some((_, site)) = own.iter().find(is_kept) {
                 (self.carried).push((key.clone(), self.work.values(*site, expected.len)));
             } else if let Some(neutral) = self.neutral(checkpoint.sites[0]) {
-                let values = vec![vec![[neutral; LANES]; expected.len]; self.chunks.len()];
+                let values = self.everywhere(neutral, checkpoint.sites[0]);
                 self.carried.push((key.clone(), values));
                 self.guessed.push(key.clone());
             }
@@ -56,21 +59,72 @@ impl Diagnosis<'_> {
         }
     }
 
+    /// Takes out the fewest steps without which the solution has the work's outputs, if there are such. Their
+    /// ingredients may be in the work for the sake of other steps.
+    pub fn leave_out_steps_without_effect(&mut self) -> bool {
+        let is_open = |key: &String| {
+            let checkpoint = self
+                .reference
+                .find(key)
+                .map(|at| &self.reference.checkpoints[at]);
+            !self.ever_right.contains(key)
+                && self.carried.iter().all(|(carried, _)| carried != key)
+                && checkpoint.is_some_and(|checkpoint| !checkpoint.is_output())
+        };
+        let open = (self.task.steps.iter()).filter(|step| step.keys.iter().all(is_open));
+        // For each way, the steps that go, each with what stands for it.
+        let mut ways = vec![Vec::new()];
+        for step in open.take(MOST_LEFT_OUT) {
+            let with = |way: &Vec<_>| [0.0, 1.0].map(|value| [&way[..], &[(step, value)]].concat());
+            ways.extend(ways.clone().iter().flat_map(with));
+        }
+        ways.sort_by_key(Vec::len);
+        let kept = self.carried.len();
+        for way in &ways[1..] {
+            let mut trial = self.reference.trace.clone();
+            for (key, value) in (way.iter())
+                .flat_map(|(step, value)| step.keys.iter().map(move |key| (key, *value)))
+            {
+                let Some(site) = self
+                    .reference
+                    .find(key)
+                    .map(|at| self.reference.checkpoints[at].sites[0])
+                else {
+                    continue;
+                };
+                let values = self.everywhere(value, site);
+                trial.give(site, Some(&values));
+                self.carried.push((key.clone(), values));
+            }
+            trial.run(0, 0);
+            let mut outputs = self
+                .reference
+                .checkpoints
+                .iter()
+                .filter(|checkpoint| checkpoint.is_output());
+            if outputs.all(|output| output.may_be_met(&trial, &self.work, &[], None)) {
+                let other = self.with_carried(trial);
+                let standing = other.standing(&self.work, &self.candidates);
+                if other.outputs_are_met(&standing) && !self.hides(&other, &standing) {
+                    self.reference = other;
+                    return true;
+                }
+            }
+            self.carried.truncate(kept);
+        }
+        false
+    }
+
+    /// One number in place of a value of the reference.
+    fn everywhere(&self, number: f32, site: Site) -> Vec<Vec<Lanes>> {
+        let len = self.reference.trace.answer.node(site).result.len as usize;
+        vec![vec![[number; LANES]; len]; self.chunks.len()]
+    }
+
     fn swap_guess(&mut self, key: &str) {
         for (_, values) in self.carried.iter_mut().filter(|(other, _)| other == key) {
             (values.iter_mut().flatten().flatten()).for_each(|value| *value = 1.0 - *value);
         }
-    }
-
-    /// Whether another reference has a value right only because it multiplies that by 0.
-    fn hides(&self, other: &Reference, standing: &Standing) -> bool {
-        self.reference.open(&self.standing).into_iter().any(|at| {
-            let checkpoint = &other.checkpoints[at];
-            checkpoint.varies
-                && standing.is_right[at]
-                && !standing.is_met[at]
-                && !self.moves_output(&other.trace, &checkpoint.sites, 0.6)
-        })
     }
 
     /// What leaves a value of the solution without effect: 1 for a factor, and 0 for a term or a test.

@@ -3,7 +3,7 @@
 //! Both shaders are run at the same [`sample`] of points. The solution's [`checkpoints`] are sought
 //! among the student's values. While some are not found, [`diagnosis`] takes one fault out at a time:
 //! by a small edit of the student's program, by a known mistake made in the solution too, or by
-//! carrying the student's value on in the solution. [`marking`] adds the faults up.
+//! carrying the student's value on in the solution. [`missing`] steps leave it too. [`marking`] adds the faults up.
 
 mod attempts;
 mod carrying;

@@ -82,7 +82,9 @@ impl Diagnosis<'_> {
     /// Whether its line is one that the starter gave, and that the solution keeps.
     pub fn is_given(&self, site: Site) -> bool {
         let answer = &self.work.answer;
-        self.task.starter_line(answer, site.stage, answer.node(site).line) == Some(true)
+        self.task
+            .starter_line(answer, site.stage, answer.node(site).line)
+            == Some(true)
     }
 
     pub fn place_of(&self, site: Site) -> Option<(usize, u32)> {

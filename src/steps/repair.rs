@@ -192,12 +192,16 @@ impl Repair {
         let has_lost = (0..before.is_right.len()).any(|at| {
             before.is_right[at] && !standing.is_right[at] && reference.checkpoints[at].varies
         });
-        let gained: Vec<_> = test
+        let mut gained: Vec<_> = test
             .open
             .iter()
             .copied()
             .filter(|at| standing.is_right[*at])
             .collect();
+        // Any value at all can be made a copy of a uniform.
+        if gained.iter().all(|at| reference.is_uniform(*at)) {
+            gained.clear();
+        }
         let wrong_lanes = reference.output_lanes() - before.closeness;
         let is_nearer = edit.cost <= NEARER_COST
             && standing.closeness - before.closeness >= (NEARER_SHARE * wrong_lanes).max(5.0);

@@ -1,5 +1,6 @@
 //! Tells whether the work's right values reach its output.
 
+use super::checkpoints::{Reference, Standing};
 use super::diagnosis::Diagnosis;
 use super::matching;
 use super::outputs::Output;
@@ -57,6 +58,16 @@ impl Diagnosis<'_> {
             || sites
                 .chunks(1)
                 .any(|one| moves(one, 4.0) || moves(one, -4.0))
+    }
+
+    /// Whether another reference has an open value right only because it has no effect there, as under a factor of 0.
+    pub(super) fn hides(&self, other: &Reference, standing: &Standing) -> bool {
+        let open = self.reference.open_keys(&self.standing).into_iter();
+        open.filter_map(|key| other.find(key)).any(|at| {
+            standing.is_right[at]
+                && !standing.is_met[at]
+                && !self.moves_output(&other.trace, &other.checkpoints[at].sites, 0.6)
+        })
     }
 
     /// Whether any output changes when these values are scaled and shifted.

@@ -250,3 +250,77 @@ fn a_finished_vertex_stage_earns_its_steps_and_none_of_the_next_stages() {
     let verdict = Sandbox::new().check("first-shader", &[("first.vert", vertex)]);
     assert_eq!(states(&verdict), ["right", "slipped", "missing", "missing"]);
 }
+
+#[test]
+fn a_slip_that_draws_the_starters_picture_costs_one_slip() {
+    let slip = (
+        "0.5 * vPositionFromLight.xyz / vPositionFromLight.w + 0.5",
+        "vPositionFromLight.xyz / vPositionFromLight.w",
+    );
+    let verdict = Sandbox::new().check_edited("shadow-map", "", &[slip]);
+    assert_eq!(states(&verdict), ["right", "slipped", "right", "right"]);
+}
+
+#[test]
+fn a_step_that_is_left_out_is_not_charged_to_those_that_are_written_another_way() {
+    let sandbox = Sandbox::new();
+    let folded = [
+        (
+            "float falloff = exp(-FALLOFF_RATE * length(toLight));",
+            "float spread = exp(FALLOFF_RATE * length(toLight));",
+        ),
+        ("float highlight = ", "// "),
+        ("falloff * diffuse + highlight", "diffuse / spread"),
+    ];
+    let verdict = sandbox.check_edited("light-falloff", "", &folded);
+    assert_eq!(states(&verdict), ["right", "missing", "right", "right"]);
+
+    let no_phase = [
+        ("float g = anisotropy;", ""),
+        ("float phase = ", "float phase = 1.0; // "),
+    ];
+    let verdict = sandbox.check_edited("volume-clouds", "", &no_phase);
+    assert_eq!(states(&verdict)[1..], ["right", "right"]);
+}
+
+#[test]
+fn a_vector_may_be_worked_out_a_component_at_a_time() {
+    let edits = [
+        (
+            "vec2 spread = diffusion * laplacian;",
+            "float a = here.x + diffusion.x * laplacian.x, b = here.y + diffusion.y * laplacian.y;",
+        ),
+        ("here + spread", "vec2(a, b)"),
+        ("here.x * here.y * here.y", "here.x * here.y"),
+        ("(kill + feed)", "kill"),
+    ];
+    let verdict = Sandbox::new().check_edited("reaction-diffusion", "", &edits);
+    assert_eq!(states(&verdict)[..2], ["right", "slipped"]);
+}
+
+#[test]
+fn a_slip_that_is_repeated_costs_little_more_than_once() {
+    let sandbox = Sandbox::new();
+    let once = sandbox.check_edited("light-falloff", "", &[("normalize(normal)", "normal")]);
+    let edits = [
+        ("vec3 n = normalize(normal);", ""),
+        ("dot(n, l)", "dot(normal, l)"),
+        ("dot(n, h)", "dot(normal, h)"),
+    ];
+    let twice = sandbox.check_edited("light-falloff", "", &edits);
+    assert!(
+        (0.0..0.5).contains(&(points(&once) - points(&twice))),
+        "{twice}"
+    );
+}
+
+#[test]
+fn a_known_mistake_on_the_way_to_a_value_does_not_make_its_step_missing() {
+    let check = |name: &str| {
+        Sandbox::new()
+            .run(&format!("check sdf-union --variant {name} --json"))
+            .json()
+    };
+    assert_eq!(states(&check("wrong-axis")), ["slipped", "right"]);
+    assert_eq!(states(&check("second-only")), ["right", "missing"]);
+}

@@ -6,7 +6,7 @@ use crate::evaluate::Function::{self, *};
 use crate::evaluate::{Node, Operation, Shape, VariableKind, cell};
 
 /// Functions that are mistaken for each other.
-const FAMILIES: [(&[Function], Slip, i32); 13] = [
+const FAMILIES: [(&[Function], Slip, i32); 14] = [
     (&[Add, Subtract], Slip::Sign, 10),
     (&[Add, Subtract, Multiply, Divide], Slip::Operator, 12),
     (
@@ -33,6 +33,7 @@ const FAMILIES: [(&[Function], Slip, i32); 13] = [
     ),
     (&[And, Or], Slip::Condition, 11),
     (&[Min, Max], Slip::Function, 11),
+    (&[Add, Min, Max], Slip::Operator, 18),
     (&[Sin, Cos, Tan, Asin, Acos, Atan], Slip::Function, 12),
     (
         &[Exp, Exp2, Log, Log2, Sqrt, InverseSqrt],
