@@ -1,13 +1,13 @@
 //! An exercise's steps: the author's, or else some of its own, each with the checkpoints that lead to it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
 
 use super::attempts::{self, COUNTINGS, Ingredients};
 use super::checkpoints::{Checkpoint, Reference};
 use super::matching::candidates;
-use super::trace::Trace;
+use super::trace::{Site, Trace};
 use crate::course::Exercise;
 use crate::evaluate::VariableKind;
 use crate::verdict::nearest;
@@ -72,11 +72,15 @@ pub(super) fn steps(
         };
         starter.map(of).unwrap_or_default()
     });
-    let (mut steps, mut owners, mut taken) = (
-        Vec::new(),
-        HashMap::new(),
-        vec![false; answer.flow.is_live.len()],
-    );
+    let (mut steps, mut owners, mut taken) = (Vec::new(), HashMap::new(), HashSet::new());
+    // A host's further calls of the student's function are no more work for the student.
+    let written = |site: &Site| {
+        (
+            site.stage,
+            answer.node(*site).origin,
+            answer.own_line(*site),
+        )
+    };
     let count = chosen.len();
     for (number, (name, weight, values)) in chosen.into_iter().enumerate() {
         let is_last = number + 1 == count;
@@ -93,15 +97,16 @@ pub(super) fn steps(
             .collect();
         let is_new = |site: &_| {
             (is_last || nodes.iter().any(|nodes| nodes[answer.number(*site)]))
-                && !std::mem::replace(&mut taken[answer.number(*site)], true)
+                && !taken.contains(&written(site))
         };
         let sites: Vec<_> = answer.sites().filter(is_new).collect();
+        taken.extend(sites.iter().map(written));
         let mut ingredients = COUNTINGS
             .map(|counting| attempts::ingredients(answer, sites.iter().copied(), counting));
         for (needed, given) in ingredients.iter_mut().zip(&mut given) {
             let own = needed.clone();
             attempts::remove(needed, given);
-            attempts::remove(given, &own);
+            attempts::remove_counted(given, &own);
         }
         let share = if values.iter().all(|value| is_given[*value]) {
             0.0

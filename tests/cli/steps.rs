@@ -322,5 +322,6 @@ fn a_known_mistake_on_the_way_to_a_value_does_not_make_its_step_missing() {
             .json()
     };
     assert_eq!(states(&check("wrong-axis")), ["slipped", "right"]);
+    assert_eq!(states(&check("second-straight")), ["slipped", "right"]);
     assert_eq!(states(&check("second-only")), ["right", "missing"]);
 }
