@@ -291,10 +291,17 @@ impl<'t> Diagnosis<'t> {
         let mut left = attempts::ingredients(answer, answer.sites(), counting);
         let needed = |step: usize| &steps[step].ingredients[counting as usize];
         if !Rc::ptr_eq(starter, &self.task.solution) {
-            attempts::remove(
-                &mut left,
-                &attempts::ingredients(starter, starter.sites(), counting),
-            );
+            let is_stand_in = |of: &Answer, site: Site| {
+                let line = of.own_line(site).filter(|_| of.is_live(site));
+                line.is_some_and(|line| self.task.starter_line(of, site.stage, line) == Some(false))
+            };
+            // What a stand-in's function does inside has gone with the call.
+            let has_gone = counting == Counting::AsRun
+                && !answer.sites().any(|site| is_stand_in(answer, site));
+            let kept = starter
+                .sites()
+                .filter(|site| !(has_gone && is_stand_in(starter, *site)));
+            attempts::remove(&mut left, &attempts::ingredients(starter, kept, counting));
         }
         (0..steps.len())
             .filter(|step| self.is_plainly_right(*step))

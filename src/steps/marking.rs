@@ -376,10 +376,10 @@ impl Diagnosis<'_> {
         let (keys, answer) = (&self.task.steps[step].keys, &self.work.answer);
         let is_computed = |site: &Site| answer.node(*site).function().is_some();
         let is_paired = |(site, key): &(Site, String)| keys.contains(key) && is_computed(site);
-        // The mistake may lie on the way to the value. One that only hands on another step's is none.
+        // The mistake may lie on the way to the value. One that only hands on an earlier value is none.
         let sites = &self.standing.sites;
         let is_own = |at: usize| {
-            let is_others = |other: usize| sites[other] == sites[at] && self.step_of(other) != step;
+            let is_others = |other: usize| other != at && sites[other] == sites[at];
             sites[at].as_ref().is_some_and(is_computed) && !(0..sites.len()).any(is_others)
         };
         let has_own = |key: &String| {
